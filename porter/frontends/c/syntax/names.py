@@ -1,0 +1,274 @@
+"""Finds which declaration a name means: through blocks, classes, bases, namespaces, `using` and headers."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from porter.frontends.c.expansion import Definition, expand, one_line
+from porter.frontends.c.preprocessor import Macro
+from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, Statement, WrittenType
+from porter.frontends.c.syntax.tables import Path, can_meet, introduced_by, namespace_blocks, path_of, table_of
+from porter.frontends.c.syntax.tree import Root, root_of, syntax_of, unit_of
+from porter.frontends.c.unit import CUnit
+from porter.ir.source import Site, words_in
+
+# For a word, the files in sight that hold it: the nearest group first, and further ones only if that has no answer.
+FilesWith = Callable[[str], Iterable[Sequence[CUnit]]]
+Scope = Declared | Path  # a class or enum, or a namespace, which the project need not declare
+
+_LONGEST_CHAIN = 12  # of aliases, macros and bases
+_Found = TypeVar("_Found")
+
+
+class MacroDefinition(NamedTuple):
+    macro: Macro
+    body: Root
+
+
+class Names:
+    """The names that one file can use. Several answers are overloads, or stand in different branches of an `#if`."""
+
+    def __init__(self, files_with: FilesWith) -> None:
+        self._files_with = files_with
+        self._members: dict[tuple[Path, str], list[Declared]] = {}
+        self._directives: dict[Path, list[Declared]] = {}
+        self._macros: dict[str, list[MacroDefinition]] = {}
+        self._following: list[object] = []
+
+    def meanings(self, name: Expression) -> list[Declared]:
+        """The project's declarations of a name. Those of a member depend on its object's type: see `Types`."""
+        return self.find(name.qualifiers, name.name, name) if name.kind is Op.NAME else []
+
+    def find(self, qualifiers: Sequence[str], name: str, place: Node) -> list[Declared]:
+        """What a name would mean at a node. What `using a::b` brings in from the project stands in its place."""
+        found: list[Declared] = []
+        for declared in self._declarations(qualifiers, name, place):
+            if declared.kind is not Entity.USING:
+                found.append(declared)
+            else:
+                found += self._once(declared, lambda each: self.find(each.type.qualifiers, each.type.name, each))
+        return found
+
+    def outside_names(self, name: Expression) -> set[str]:
+        """The full names, such as `cub::WarpReduce`, that a name may have if the project does not declare it."""
+        return self.outside(name.qualifiers, name.name, name) if name.kind is Op.NAME else set()
+
+    def outside(self, qualifiers: Sequence[str], name: str, place: Node) -> set[str]:
+        if declarations := self._declarations(qualifiers, name, place):
+            used = (each for each in declarations if each.kind is Entity.USING)
+            return {
+                full
+                for declared in used
+                for full in self._once(declared, lambda each: self.outside(each.type.qualifiers, each.type.name, each))
+            }
+        paths = [each for each in self._scopes(qualifiers, place) if isinstance(each, tuple)] if qualifiers else [()]
+        if not qualifiers or (qualifiers[0] and not self._declarations((), qualifiers[0], place)):
+            paths += [(*used, *path) for used in self._used_namespaces(place) for path in paths]
+        return {"::".join([*path, name]) for path in paths}
+
+    def members(self, scope: Scope, name: str) -> list[Declared]:
+        """Of a namespace, an enum, or a class and its bases."""
+        if isinstance(scope, tuple):
+            return self._namespace_members(scope, name)
+        if scope.kind is Entity.ENUM:
+            return [each for each in scope.members if each.name == name]
+        own = table_of(unit_of(scope), scope.body).named(name) if scope.body else []
+        own = [each for each in own if each.name != scope.name]  # constructors
+        return own or list(self._once(scope, lambda each: self._inherited(each, name)))
+
+    def scopes_named(self, written: WrittenType, place: Node) -> list[Scope]:
+        """The classes, enums or namespaces that a type's name comes to, past aliases and macros."""
+        return self._scopes((*written.qualifiers, written.name), place)
+
+    def macros(self, name: str) -> list[MacroDefinition]:
+        if name not in self._macros:
+            groups = (
+                [each for unit in units for each in _macros_named(unit, name)] for units in self._files_with(name)
+            )
+            self._macros[name] = next(filter(None, groups), [])
+        return self._macros[name]
+
+    def expanded(self, text: str) -> str:
+        """With the project's macros expanded. One with several definitions that differ is left as it is."""
+        definitions: dict[str, Definition] = {}
+        for word in (pending := sorted(words_in(text))):
+            found = {_definition(each) for each in self.macros(word)} if word not in definitions else set()
+            if len(found) == 1:
+                definitions[word] = found.pop()
+                pending += sorted(words_in(definitions[word].body))
+        return expand(text, definitions)
+
+    def specifiers(self, declared: Declared) -> set[str]:
+        """Its specifiers, and every word that those which are macros can give, in any of their definitions."""
+        words = set(declared.specifiers)
+        for word in (pending := list(words)):
+            given = {each for definition in self.macros(word) for each in words_in(definition.body.text)} - words
+            words |= given
+            pending += given
+        return words
+
+    def _once(self, declared: Declared, follow: Callable[[Declared], Iterable[_Found]]) -> Iterable[_Found]:
+        """Follows an alias or a base, unless that leads in a circle."""
+        if declared in self._following or len(self._following) > _LONGEST_CHAIN:
+            return ()
+        self._following.append(declared)
+        try:
+            return list(follow(declared))
+        finally:
+            self._following.pop()
+
+    def _inherited(self, record: Declared, name: str) -> Iterator[Declared]:
+        for base in record.bases:
+            for scope in self.scopes_named(base, record):
+                yield from self.members(scope, name) if isinstance(scope, Declared) else ()
+
+    def _declarations(self, qualifiers: Sequence[str], name: str, place: Node) -> list[Declared]:
+        if qualifiers:
+            return [each for scope in self._scopes(qualifiers, place) for each in self.members(scope, name)]
+        root = root_of(place)
+        unit, offset = root.syntax.unit, place.site.start if isinstance(place, Declared) else place.start
+        for candidates in self._by_scope(name, place, root):
+            in_reach = [each for each in candidates if each is not place and each not in self._following]
+            in_reach = [each for each in in_reach if each.code is not root.code or can_meet(unit, each.start, offset)]
+            if in_reach:
+                return in_reach
+        return []
+
+    def _by_scope(self, name: str, place: Node, root: Root) -> Iterator[Sequence[Declared]]:
+        """The declarations of a name in each scope around a node, innermost first."""
+        unit = root.syntax.unit
+        path: Path = ()
+        for node in (place, *place.ancestors()):
+            if isinstance(node, Declared):
+                yield [each for each in (*node.parameters, *(node.template or ())) if each.name == name]
+                if node.kind is Entity.NAMESPACE:
+                    path = path or path_of(node)
+                for scope in self._opened_by(node) if node is not place else ():
+                    yield self.members(scope, name)
+            elif isinstance(node, Statement) and node.header:
+                declared = (each for clause in node.clauses for each in clause.declared)
+                yield [each for one in declared for each in introduced_by(one) if each.name == name]
+            elif isinstance(node, Statement) and _is_local(node):
+                named = table_of(unit, node).named(name)
+                yield named[: bisect_right(named, place.start, key=lambda each: each.site.start)]
+        if root.macro and name in (root.macro.parameters or ()):
+            yield [_macro_parameter(root, name)]
+        for length in range(len(path), -1, -1):
+            members = self._namespace_members(path[:length], name)
+            yield [each for each in members if each.code is not root.code or each.start <= place.start]
+        yield [each for used in self._used_namespaces(place) for each in self._namespace_members(used, name)]
+
+    def _opened_by(self, declared: Declared) -> Iterable[Scope]:
+        """The scopes whose members are in reach inside a declaration: a class's own, and the `A` of `void A::f()`."""
+        if declared.kind in (Entity.RECORD, Entity.ENUM):
+            return [declared]
+        return self._once(declared, lambda each: self._scopes(each.qualifiers, each)) if declared.qualifiers else ()
+
+    def _namespace_members(self, path: Path, name: str) -> list[Declared]:
+        if (path, name) not in self._members:
+            groups = (
+                [each for unit, block in _blocks(units, path) for each in table_of(unit, block).named(name)]
+                for units in self._files_with(name if name.isidentifier() else "operator")
+            )
+            self._members[path, name] = next(filter(None, groups), [])
+        return self._members[path, name]
+
+    def _scopes(self, qualifiers: Sequence[str], place: Node) -> list[Scope]:
+        first = qualifiers[0]
+        found = self._declarations((), first, place) if first else []
+        scopes = self._as_scopes(found) if found else self._undeclared_scopes(first, place)
+        for name in qualifiers[1:]:
+            inner: list[Scope] = []
+            for scope in scopes:
+                found = self.members(scope, name)
+                inner += [(*scope, name)] if isinstance(scope, tuple) and not found else self._as_scopes(found)
+            scopes = inner
+        return scopes
+
+    def _undeclared_scopes(self, name: str, place: Node) -> list[Scope]:
+        """The first name of `namespace a::b {`, a library's namespace, or a macro for either."""
+        bodies = [each.body.reader.written_type(each.body.span) for each in self.macros(name)] if name else []
+        if not bodies or name in self._following:
+            return [(name,) if name else ()]
+        self._following.append(name)
+        scopes = [scope for written in bodies if written.name for scope in self.scopes_named(written, place)]
+        self._following.pop()
+        return scopes
+
+    def _as_scopes(self, declarations: Iterable[Declared]) -> list[Scope]:
+        scopes: list[Scope] = []
+        for declared in declarations:
+            if declared.kind is Entity.NAMESPACE:
+                scopes.append(path_of(declared))
+            elif declared.kind in (Entity.RECORD, Entity.ENUM):
+                scopes.append(declared)
+            elif declared.kind is Entity.ALIAS and declared.record:
+                scopes.append(declared.record)
+            elif declared.kind in (Entity.ALIAS, Entity.USING):
+                scopes += self._once(declared, lambda each: self.scopes_named(each.type, each))
+        return list(dict.fromkeys(scopes))
+
+    def _used_namespaces(self, place: Node) -> list[Path]:
+        """Those that `using namespace` opens at a node."""
+        root = root_of(place)
+        directives: list[Declared] = []
+        path: Path = ()
+        for node in place.ancestors():
+            if isinstance(node, Statement) and _is_local(node):
+                directives += _directives_in(root.syntax.unit, node)
+            elif isinstance(node, Declared) and node.kind is Entity.NAMESPACE:
+                path = path or path_of(node)
+        for length in range(len(path) + 1):
+            directives += self._directives_of(path[:length])
+        earlier = (each for each in directives if each.code is not root.code or each.start < place.start)
+        if "using namespace" in self._following:  # the name of one is not looked for through the others
+            return []
+        self._following.append("using namespace")
+        scopes = [scope for each in earlier for scope in self.scopes_named(each.type, each)]
+        self._following.pop()
+        return [each for each in dict.fromkeys(scopes) if isinstance(each, tuple)]
+
+    def _directives_of(self, path: Path) -> list[Declared]:
+        if path not in self._directives:
+            units = next(iter(self._files_with("namespace")), ())
+            blocks = _blocks([unit for unit in units if "using" in unit.words], path)
+            self._directives[path] = [each for unit, block in blocks for each in _directives_in(unit, block)]
+        return self._directives[path]
+
+
+def _is_local(block: Statement) -> bool:
+    """Whether this is a block of a function or macro, where a name is known only after its declaration."""
+    if isinstance(block, Root):
+        return block.directive is not None
+    owner = block.parent
+    return block.kind is Form.BLOCK and not (isinstance(owner, Declared) and owner.kind is not Entity.FUNCTION)
+
+
+def _blocks(units: Iterable[CUnit], path: Path) -> Iterator[tuple[CUnit, Statement]]:
+    return ((unit, block) for unit in units for block in unit.derived(namespace_blocks).get(path, ()))
+
+
+def _directives_in(unit: CUnit, block: Statement) -> list[Declared]:
+    return [each for each in table_of(unit, block).mentioning("using") if each.kind is Entity.USING_NAMESPACE]
+
+
+def _macro_parameter(root: Root, name: str) -> Declared:
+    parameter = Declared(Entity.MACRO_PARAMETER, root.code, root.start, root.start)
+    parameter.site, parameter.parent = Site(root.start, root.start, name), root
+    return parameter
+
+
+def _macros_by_name(unit: CUnit) -> dict[str, list[Macro]]:
+    by_name: dict[str, list[Macro]] = {}
+    for macro in unit.macros:
+        by_name.setdefault(macro.name, []).append(macro)
+    return by_name
+
+
+def _macros_named(unit: CUnit, name: str) -> list[MacroDefinition]:
+    macros = unit.derived(_macros_by_name).get(name, ()) if "define" in unit.words else ()
+    return [MacroDefinition(macro, syntax_of(unit).directive(macro.directive)) for macro in macros]
+
+
+def _definition(each: MacroDefinition) -> Definition:
+    return Definition(each.macro.parameters, one_line(each.body.syntax.unit.text[slice(*each.macro.body)]))

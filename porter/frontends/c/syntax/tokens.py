@@ -1,0 +1,124 @@
+"""Splits code into tokens, one level of brackets at a time. What stands in brackets is one token."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from porter.ir.source import Span
+
+TEMPLATE_ARGUMENTS = "<>"
+LAUNCH = "<<<"
+
+_TOKEN = re.compile(
+    r"""[\s\\]*(?:
+      (?P<literal>(?:u8|[uUL])?R?(?:"[\s\\]*"?\w*|'\ *')|\.?\d(?:[eEpP][-+]|[\w.'])*)
+    | (?P<word>operator\b\s*(?:\(\s*\)|[^(;{}]{1,80}?)(?=\s*\()
+             | (?:\#\#?\s*)?[A-Za-z_$\x80-\xff][\w$\x80-\xff]*(?:[\s\\]*\#\#[\s\\]*\w+)*)
+    | (?P<launch><\s*<\s*<(?![<=])[^;]{1,2000}?>\s*>\s*>(?=[\s\\]*\())
+    | (?P<mark>::|->\*?|\.\.\.|\+\+|--|&&|\|\||<=>|(?:<<|>>|[-+*/%&|^<>=!])=|<<|>>|[^\s\\])
+    )""",
+    re.VERBOSE | re.ASCII,
+)
+_PAIRS = {"(": re.compile(r"[()]"), "[": re.compile(r"[][]"), "{": re.compile(r"[{}]")}
+_NEVER_AN_OPERAND = re.compile(r"[\s\\]*(?:[{,;>]|::|\.\.\.|<\s*<\s*<|=(?!=)|\Z)")
+_ARGUMENTS = re.compile(r"[\s\\]*\(")
+_DECLARATOR = re.compile(r"[\s\\]*[A-Za-z_*&\[:]")
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    text: str  # of a group, only its opening bracket
+    kind: str  # word, literal, mark or group
+
+    @property
+    def inside(self) -> Span:
+        return Span(self.start + 1, self.end - 1)
+
+
+NO_TOKEN = Token(0, 0, "", "")
+
+
+def token_at(tokens: Sequence[Token], index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else NO_TOKEN
+
+
+def split(tokens: Sequence[Token], separator: str = ",") -> Iterator[Sequence[Token]]:
+    """The runs between separators, empty ones too."""
+    first = 0
+    for index, token in enumerate(tokens):
+        if token.text == separator:
+            yield tokens[first:index]
+            first = index + 1
+    yield tokens[first:]
+
+
+class Tokenizer:
+    def __init__(self, code: str, end: int) -> None:
+        self.code = code
+        self._end = end
+        self._closings: dict[int, int | None] = {}
+
+    def closing(self, opening: int, limit: int) -> int | None:
+        """The partner of an opening bracket, if it lies before `limit`. No stretch of code is searched twice."""
+        if opening not in self._closings:
+            bracket = self.code[opening]
+            unclosed = []
+            for mark in _PAIRS[bracket].finditer(self.code, opening, self._end):
+                if mark[0] == bracket:
+                    unclosed.append(mark.start())
+                    continue
+                self._closings[unclosed.pop()] = mark.start()
+                if not unclosed:
+                    break
+            self._closings.update(dict.fromkeys(unclosed))
+        closing = self._closings[opening]
+        return closing if closing is not None and closing < limit else None
+
+    def tokens(self, span: Span, declaring: bool = False) -> list[Token]:
+        """`declaring` says that a name may follow template arguments, as in `pair<a, b> c`."""
+        tokens: list[Token] = []
+        angles: list[int] = []  # the index of each `<` that may open template arguments
+        last_logical = -1
+        offset, end = span
+        while match := _TOKEN.match(self.code, offset, end):
+            kind = match.lastgroup or ""
+            start, offset = match.span(kind)
+            text = match[kind]
+            if kind == "launch":
+                text, kind = LAUNCH, "group"
+            elif text in _PAIRS:
+                if (closing := self.closing(start, end)) is not None:
+                    offset, kind = closing + 1, "group"
+            elif text == "<" and tokens and tokens[-1].kind == "word":
+                angles.append(len(tokens))
+            elif angles and (text == ">" or (text == ">>" and len(angles) > 1)):
+                opening = angles.pop()
+                rest = Span(start + 1, end)
+                if self._closes_template(tokens[opening - 1].text, rest, declaring, last_logical > opening):
+                    offset = start + 1
+                    tokens[opening:] = [Token(tokens[opening].start, offset, TEMPLATE_ARGUMENTS, "group")]
+                    last_logical = last_logical if last_logical < opening else -1
+                    continue
+            elif text in ("&&", "||", "?") and not _NEVER_AN_OPERAND.match(self.code, offset, end):
+                last_logical = len(tokens)
+            elif text == ";":
+                angles.clear()
+            elif text == "=" and not angles and token_at(tokens, 0).text != "using":
+                declaring = False
+            elif text == "," and not angles and token_at(tokens, 1).kind == "word":
+                declaring = True
+            tokens.append(Token(start, offset, text, kind))
+        return tokens
+
+    def _closes_template(self, name: str, rest: Span, declaring: bool, holds_logic: bool) -> bool:
+        """Tells `a<b && c>::d` from `a < b && c > d`, by what follows the `>`."""
+        if name == "template" or name.startswith("enable_if") or _NEVER_AN_OPERAND.match(self.code, *rest):
+            return True
+        if holds_logic:
+            return False
+        return bool(_ARGUMENTS.match(self.code, *rest) or (declaring and _DECLARATOR.match(self.code, *rest)))
+
+    def parts(self, span: Span) -> list[Span]:
+        """What stands between the commas."""
+        return [Span(part[0].start, part[-1].end) for part in split(self.tokens(span, declaring=True)) if part]

@@ -1,0 +1,165 @@
+"""The syntax tree of one file, read only as far as questions need it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TypeVar
+
+from porter.frontends.c.preprocessor import Directive, Macro
+from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, Statement, WrittenType
+from porter.frontends.c.syntax.statements import StatementReader
+from porter.frontends.c.unit import CUnit
+from porter.ir.source import Site, Span
+
+_Node = TypeVar("_Node", bound=Node)
+
+
+class Root(Statement):
+    """A whole file, or what follows the keyword or macro name in a directive."""
+
+    def __init__(self, syntax: "Syntax", code: str, span: Span, directive: Directive | None = None) -> None:
+        super().__init__(Form.BLOCK, code, *span)
+        self.syntax = syntax
+        self.directive = directive
+        self.macro: Macro | None = None
+        self.reader = StatementReader(code, span.end)
+        self.read_later(lambda: self.reader.sequence(span, span, in_function=directive is not None).children)
+
+
+def root_of(node: Node) -> Root:
+    while node.parent:
+        node = node.parent
+    assert isinstance(node, Root)
+    return node
+
+
+def unit_of(node: Node) -> CUnit:
+    return root_of(node).syntax.unit
+
+
+def type_written_at(node: Node, span: Span) -> WrittenType:
+    """Reads a span near a node, such as a template argument, as a type."""
+    return root_of(node).reader.written_type(span)
+
+
+def expression_written_at(node: Node, span: Span) -> Expression | None:
+    """Reads a span of a node, such as a template argument or an attribute, as an expression in the node's scope."""
+    reader = root_of(node).reader
+    tokens = reader.tokens(span)
+    expression = reader.expression(tokens) if tokens else None
+    if expression:
+        expression.parent = node
+    return expression
+
+
+class Syntax:
+    """All branches of a conditional are read, one after the other. Each directive is a tree of its own."""
+
+    def __init__(self, unit: CUnit) -> None:
+        self.unit = unit
+        self._directives: dict[int, Root] = {}
+        self._latest: Node | None = None
+
+    @cached_property
+    def root(self) -> Root:
+        return Root(self, scopes_of(self.unit).code, Span(0, len(self.unit.text)))
+
+    @cached_property
+    def _macros(self) -> dict[int, Macro]:
+        return {macro.directive.line.start: macro for macro in self.unit.macros}
+
+    def directive(self, directive: Directive) -> Root:
+        key = directive.line.start
+        if key not in self._directives:
+            macro = self._macros.get(key) if directive.keyword == "define" else None
+            self._directives[key] = Root(self, self.unit.code, macro.body if macro else directive.argument, directive)
+            self._directives[key].macro = macro
+        return self._directives[key]
+
+    def node_at(self, offset: int) -> Node:
+        """The innermost node around an offset."""
+        if directive := self.unit.directive_at(offset):
+            return _innermost(self.directive(directive), offset)
+        node = self._latest or self.root  # questions come in the order of the text, so the last answer is near
+        while node.parent and not node.start <= offset < node.end:
+            node = node.parent
+        self._latest = _innermost(node, offset)
+        return self._latest
+
+    def _around(self, offset: int, kind: type[_Node]) -> _Node | None:
+        node = self.node_at(offset)
+        return node if isinstance(node, kind) else node.enclosing(kind)
+
+    def statement_at(self, offset: int) -> Statement:
+        """The innermost statement around an offset."""
+        statement = self._around(offset, Statement)
+        assert statement
+        return statement
+
+    def expression_at(self, offset: int) -> Expression | None:
+        """The innermost expression at an offset: for a member's name, `object.member`. None in a declaration's type."""
+        node = self.node_at(offset)
+        return node if isinstance(node, Expression) else None
+
+    def expression_over(self, span: Span) -> Expression | None:
+        """The expression that is just this span, such as an argument of `unit.calls`."""
+        node: Node | None = self.node_at(span.start)
+        while node and node.end < span.end:
+            node = node.parent
+        return node if isinstance(node, Expression) and node.span == span else None
+
+    def name_at(self, site: Site) -> Expression | None:
+        """The name or member that a site is the last word of."""
+        node = self.expression_at(site.start)
+        return node if node and node.kind in (Op.NAME, Op.MEMBER) and node.site.start == site.start else None
+
+    def declared_at(self, offset: int) -> Declared | None:
+        """The declaration whose name starts at an offset."""
+        node = self.node_at(offset)
+        return node if isinstance(node, Declared) and node.name and node.site.start == offset else None
+
+    def declared_with(self, type_name: Site) -> list[Declared]:
+        """All that is declared with the type that a site names."""
+        node = self.node_at(type_name.start)
+        if not isinstance(node, Declared) or not node.type.span.holds(type_name.start):
+            return []
+        if node.type.name != type_name.name and type_name.name not in node.type.name.split():
+            return []
+        return node.parent.declared if isinstance(node.parent, Statement) else [node]
+
+    def function_at(self, offset: int) -> Declared | None:
+        """The outermost function or lambda whose head or body holds an offset."""
+        node = self.node_at(offset)
+        functions = [each for each in (node, *node.ancestors()) if is_function(each)]
+        return functions[-1] if functions and isinstance(functions[-1], Declared) else None
+
+    def declarations(self) -> Iterator[Declared]:
+        """All that the file declares outside functions, in order."""
+        pending = [each for statement in reversed(self.root.statements) for each in reversed(statement.declared)]
+        while pending:
+            declared = pending.pop()
+            yield declared
+            if declared.kind is not Entity.FUNCTION:
+                pending.extend(reversed(declared.members))
+
+    def functions(self) -> Iterator[Declared]:
+        """The functions and methods that the file defines."""
+        return (each for each in self.declarations() if each.kind is Entity.FUNCTION and each.body)
+
+
+def is_function(node: Node) -> bool:
+    return isinstance(node, Declared) and node.kind is Entity.FUNCTION
+
+
+def _innermost(node: Node, offset: int) -> Node:
+    while True:
+        children = node.children
+        index = bisect_right(children, offset, key=lambda child: child.start)
+        if not index or children[index - 1].end <= offset:
+            return node
+        node = children[index - 1]
+
+
+def syntax_of(unit: CUnit) -> Syntax:
+    return unit.derived(Syntax)
