@@ -13,9 +13,9 @@ from porter.ir.findings import Edit, Fact, Finding, Rule, Severity
 from porter.ir.source import Language, Source
 from porter.output.diff import file_diff
 from porter.paths import common_folder
-from porter.project.view import Project
 from porter.report.readiness import Readiness, assess
 from porter.settings import Settings, load_settings
+from porter.vendors.project import Project
 
 __all__ = [
     "Analysis",

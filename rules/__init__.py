@@ -1,1 +1,1 @@
-"""The built-in rule packs, one folder each. Installed as `porter.rules`."""
+"""The built-in rule packs, in groups. Installed as `porter.rules`."""

@@ -6,7 +6,7 @@ from porter.toolchain import tables
 from porter.toolchain.flags import C_LENIENCY, HOST_LENIENCY, LENIENCY, OFFLOAD
 from porter.toolchain.tables import NO_TWIN, SAME
 
-SUPPORT = Path(__file__).parent.parent / "rules/cmake/support"
+SUPPORT = Path(__file__).parent.parent / "rules/build/cmake/support"
 _NEEDS_TRANSLATOR = "# porter: needs cmake/translate"
 
 

@@ -10,15 +10,14 @@ from porter.engine.own_rules import FAILURE, SUPPORT, UNREADABLE, UNTRUSTED
 from porter.engine.selection import Selection
 from porter.errors import PorterError, UnreadableError
 from porter.frontends.c.unit import CUnit
-from porter.frontends.semantics import release_semantics
 from porter.ir.findings import Edit, Fact, Finding, Severity
 from porter.ir.source import Language, Source
 from porter.packs.pack import MANIFEST, Pack
 from porter.paths import spelled
 from porter.project.support import END_OF_SECTIONS
-from porter.project.view import Project
 from porter.project.workers import map_files
 from porter.settings import Settings
+from porter.vendors.project import Project
 
 _SOURCES = (Language.C, Language.FORTRAN)
 _ONLY_CLUES = (Language.DOCUMENT, Language.PYTHON)
@@ -95,7 +94,7 @@ def _examine(path: str, project: Project, selection: Selection, packs_for: PackC
             if checks:
                 giving_way |= {code for code, rule in pack.rules.items() if rule.gives_way}
         findings = settle(selection.filter(findings, unit), giving_way)
-        release_semantics(unit)
+        unit.free_syntax_trees()
         return Examined(path, findings, facts, hash(unit.text), unit.text.count("\n"))
     except UnreadableError as error:
         return Examined(path, [], []) if project.files[path] in _ONLY_CLUES else _failed(path, error, project)

@@ -11,20 +11,11 @@ if TYPE_CHECKING:
 
 def semantics_of(unit: Source, project: Surroundings) -> "Semantics":
     """Its methods raise `UnreadableError` if the parser crashes or takes too long."""
-    return unit.derived(_build, project)
-
-
-def release_semantics(unit: Source) -> None:
-    """They take some hundred times a file's size. Fortran's symbol tables stay, since other files use them."""
-    unit.drop_derived(_build)
-
-
-def _build(unit: Source, project: Surroundings) -> "Semantics":
     if unit.language is Language.FORTRAN:
-        from porter.frontends.fortran.semantics import FortranSemantics
+        from porter.frontends.fortran.semantics import fortran_semantics
 
-        return FortranSemantics(unit, project)
+        return fortran_semantics(unit, project)
 
-    from porter.frontends.c.clang.semantics import CSemantics
+    from porter.frontends.c.clang.semantics import c_semantics
 
-    return CSemantics(unit, project)
+    return c_semantics(unit, project)

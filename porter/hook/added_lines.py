@@ -5,7 +5,7 @@ import re
 
 from porter.errors import PorterError
 from porter.paths import enclosing_folders, spelled
-from porter.project.twins import glance_at
+from porter.vendors.back_ends import glance_at
 
 STAGED = "--cached"
 

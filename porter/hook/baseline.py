@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from porter.errors import PorterError, UnreadableError
 from porter.ir.findings import Finding
 from porter.ir.source import BYTE_EXACT
-from porter.project.view import Project
+from porter.vendors.project import Project
 
 _FORMAT = 1
 

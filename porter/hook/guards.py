@@ -5,9 +5,9 @@ import re
 from porter.errors import UnreadableError
 from porter.frontends.c.conditions import UNDEFINED, outcomes
 from porter.frontends.c.unit import CUnit
-from porter.frontends.c.vendors import on_amd
 from porter.ir.source import Language
-from porter.project.view import Project
+from porter.vendors.branches import on_amd
+from porter.vendors.project import Project
 
 _NVIDIA_COMPILERS = ("_OPENACC", "__NVCOMPILER", "__PGI", "_CUDA")
 _FOR_NVIDIA = r"(?i)\bcu(?:da|blas|fft|rand|sparse|solver|dnn)|\bnv(?:tx|ml)|\basm\b|(?:pragma[ \t]+|\$)(?:acc|cuf)\b"

@@ -8,8 +8,8 @@ from itertools import islice
 from porter.discovery import is_generated_folder, language_of
 from porter.ir.source import Language
 from porter.paths import enclosing_folders
-from porter.project.twins import glance_at
-from porter.project.view import Project
+from porter.vendors.back_ends import glance_at
+from porter.vendors.project import Project
 
 _MOST_FILES_READ = 200
 _ENOUGH_WITNESSES = 5

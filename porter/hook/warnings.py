@@ -9,9 +9,9 @@ from porter.hook.ported import is_ported, repository_of
 from porter.ir.findings import Finding, Severity
 from porter.ir.source import Language, Source
 from porter.packs.pack import Pack
-from porter.project.twins import hip_twin
-from porter.project.view import Project
 from porter.sites.models import MODELS
+from porter.vendors.back_ends import hip_twin
+from porter.vendors.project import Project
 
 
 def packs_worth_running(unit: Source, project: Project) -> list[Pack]:

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
-from porter.ir.source import Site, Source
-
-_KEEP = 1 << 20
+from porter.ir.source import Site, Source, Span
 
 
 class Severity(str, Enum):
@@ -22,26 +20,74 @@ class Severity(str, Enum):
         return order.index(self) >= order.index(threshold)
 
 
+class Rank:
+    """Orders insertions at one offset, lowest first. The groups never meet at the same offset."""
+
+    # Around an expression
+    OPENS_OUTERMOST, CLOSES_OUTERMOST = -1, 1
+    OPENS_INNERMOST, CLOSES_INNERMOST = 1, -1
+    FURTHER_ARGUMENTS = 9
+    # Whole lines among the includes
+    ENDS_GUARD = -3
+    PREAMBLE = -2
+    SUPPORT = -1
+    STARTS_GUARD = 1
+    # Lines around a statement
+    CLOSES_CONSTRUCT = -2
+    DECLARATION = -1
+    OPENS_CONSTRUCT = 1
+    STOPS_BUILD = 1 << 16
+    OPENS_BODY = 1 << 30
+    NEXT_TO_STATEMENT = 1 << 60
+    # In a Makefile
+    DEFINITIONS = -3
+    DEFAULT_COMPILERS = -2
+    BEFORE_WORD = -1
+    AFTER_WORD = 1
+    LATE_FLAGS = 2
+    LATE_RULES = 3
+
+    KEEPS = 1 << 20  # no insertion: see `Edit.keep`
+
+    @staticmethod
+    def opening(earlier: int) -> int:
+        """For lines that open a construct inside `earlier` others."""
+        return Rank.OPENS_CONSTRUCT + earlier
+
+    @staticmethod
+    def closing(opened_at: int, earlier: int) -> int:
+        """What opened last closes first: later in the file, or at one offset after `earlier` others."""
+        return Rank.CLOSES_CONSTRUCT - (opened_at << 8) - earlier
+
+
 class Edit(NamedTuple):
     """Replace a range of bytes. A line feed in `text` becomes the file's own line end."""
 
     start: int
     end: int
     text: str
-    rank: int = 0  # orders insertions at one offset, lowest first
+    rank: int = 0  # see `Rank`
 
     @classmethod
     def insert(cls, offset: int, text: str, rank: int = 0) -> "Edit":
         return cls(offset, offset, text, rank)
 
     @classmethod
+    def around_argument(cls, argument: Span, opening: str) -> list["Edit"]:
+        """Passes an argument through a call, outside what other rules put around it. `opening` ends in `(`."""
+        return [
+            cls.insert(argument.start, opening, Rank.OPENS_OUTERMOST),
+            cls.insert(argument.end, ")", Rank.CLOSES_OUTERMOST),
+        ]
+
+    @classmethod
     def keep(cls, site: Site) -> "Edit":
         """Holds a name back from the general rules, so that the next run finds the manual work again."""
-        return cls(site.start, site.end, site.name, _KEEP)
+        return cls(site.start, site.end, site.name, Rank.KEEPS)
 
     @property
     def only_keeps(self) -> bool:
-        return self.rank == _KEEP
+        return self.rank == Rank.KEEPS
 
 
 class Finding(NamedTuple):

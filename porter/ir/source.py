@@ -1,12 +1,14 @@
 """A file's bytes, addressed by offset."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from enum import Enum
 from functools import cached_property
 from itertools import accumulate
 from os.path import commonprefix
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
+
+from porter.memo import Memo
 
 # Latin-1 maps each byte to one character, so offsets are byte offsets and any encoding survives a round trip.
 BYTE_EXACT = "latin-1"
@@ -14,8 +16,6 @@ BYTE_ORDER_MARK = "\xef\xbb\xbf"
 
 _WORD_CHARACTERS = "".join(filter(str.isalnum, map(chr, range(128)))) + "_"
 _WORDS_ONLY = bytes(byte if chr(byte) in _WORD_CHARACTERS else ord(" ") for byte in range(256))
-
-_Derived = TypeVar("_Derived")
 
 
 class Language(str, Enum):
@@ -55,27 +55,21 @@ def readable(text: str) -> str:
     return " ".join(text.encode(BYTE_EXACT).decode(errors="replace").split())
 
 
-class Source:
+class Source(Memo):
     """The text of one file. Each front end extends this with what it knows of its language."""
 
     def __init__(self, path: str, text: str, language: Language) -> None:
+        super().__init__()
         self.path = path
         self.text = text
         self.language = language
         self.start = len(BYTE_ORDER_MARK) if text.startswith(BYTE_ORDER_MARK) else 0
-        self._derived: dict[object, Any] = {}
+        self.holds_syntax_trees = False
 
-    def derived(self, compute: Callable[..., _Derived], *arguments: object) -> _Derived:
-        """`compute(self, *arguments)`, worked out once for this file however many rules ask."""
-        key = (compute, *arguments)
-        if key not in self._derived:
-            self._derived[key] = compute(self, *arguments)
-        return self._derived[key]  # type: ignore[no-any-return]
-
-    def drop_derived(self, marker: object) -> None:
-        """Frees all that `derived` holds, if the result of `marker` is part of it."""
-        if marker in self._derived:
-            self._derived = {}
+    def free_syntax_trees(self) -> None:
+        """They take some hundred times the file's size. All else that was derived goes too, as it refers to them."""
+        if self.holds_syntax_trees:
+            self._results, self.holds_syntax_trees = {}, False
 
     @cached_property
     def newline(self) -> str:

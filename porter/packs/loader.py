@@ -1,16 +1,18 @@
 """Finds the packs to use: the built-in ones and the user's own, which load the same way."""
 
+import glob
 import os
 import sys
+from collections.abc import Iterator
 from functools import cache, cached_property
 from types import ModuleType
 
 import porter.rules as built_in
 from porter.errors import PorterError
 from porter.ir.findings import Rule
-from porter.packs.catalog import Catalog
-from porter.packs.pack import MANIFEST, Pack
+from porter.packs.pack import MANIFEST, Pack, UnportedLibrary
 from porter.settings import Settings
+from porter.tables import table_rows
 
 _ENTRY_POINTS = "porter.packs"
 
@@ -30,10 +32,6 @@ class Packs:
         return self._origins[code]
 
     @cached_property
-    def catalog(self) -> Catalog:
-        return Catalog(self.all)
-
-    @cached_property
     def rules(self) -> dict[str, Rule]:
         """Every rule by its code. This imports every pack."""
         return dict(sorted(item for pack in self.all for item in pack.rules.items()))
@@ -49,9 +47,7 @@ def packs_for(settings: Settings) -> Packs:
 @cache
 def load_packs(own: tuple[tuple[str, bool], ...] = ()) -> Packs:
     """`own` has the folders of further packs, each with whether its Python may run."""
-    home = os.path.dirname(built_in.__file__)
-    names = sorted(name for name in os.listdir(home) if os.path.isfile(os.path.join(home, name, MANIFEST)))
-    packs = [Pack(os.path.join(home, name), f"{built_in.__name__}.{name}") for name in names]
+    packs = sorted(_built_in_packs(), key=lambda pack: pack.name)
     for pack in (*_installed_packs(), *(Pack(folder, _as_package(folder) if runs else None) for folder, runs in own)):
         from porter.packs.validation import check_pack
 
@@ -60,6 +56,17 @@ def load_packs(own: tuple[tuple[str, bool], ...] = ()) -> Packs:
         check_pack(pack)
         packs.append(pack)
     return Packs(packs)
+
+
+def _built_in_packs() -> Iterator[Pack]:
+    """A group under rules/ is one pack, or has a folder for each."""
+    home = os.path.dirname(built_in.__file__)
+    for pattern in ("*", "*/*"):
+        for manifest in glob.glob(f"{pattern}/{MANIFEST}", root_dir=home):
+            folder = os.path.dirname(manifest)
+            yield Pack(os.path.join(home, folder), f"{built_in.__name__}.{folder.replace(os.sep, '.')}")
+    libraries = os.path.join(home, "libraries")
+    yield from (UnportedLibrary(libraries, *row) for row in table_rows(libraries, "unported.tsv"))
 
 
 def _as_package(folder: str) -> str:

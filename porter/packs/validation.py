@@ -4,8 +4,8 @@ import os
 import re
 
 from porter.errors import PorterError
-from porter.packs.catalog import table_lines
 from porter.packs.pack import MANIFEST, Pack
+from porter.tables import table_lines
 
 _RELEASE = r"(?:\d+\.\d+)?"
 _ROWS = {
@@ -24,7 +24,7 @@ def check_pack(pack: Pack) -> None:
         ):
             raise PorterError(f"{os.path.join(pack.folder, MANIFEST)}: '{key}' must be a list of plain names")
     for table, (row, columns) in _ROWS.items():
-        for line in table_lines(pack, table):
+        for line in table_lines(pack.folder, table):
             if not re.fullmatch(row, line):
                 path = os.path.join(pack.folder, table)
                 raise PorterError(f"{path}: a row needs {columns}, parted by tabs, and this is not one: {line}")

@@ -6,48 +6,54 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import accumulate
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from porter.frontends.c.declarations import Declaration, find_declarations, is_in_reach
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Site
-from porter.packs.catalog import Catalog
 from porter.paths import lies_in
 from porter.project.includes import IncludeResolver
-from porter.project.switches import Leads, leads_in
 
 _OFFSET = attrgetter("offset")
+
+
+class Interests(Protocol):
+    """What the index should look out for."""
+
+    def names_to_index(self, unit: CUnit) -> set[str]:
+        """The words of a file whose declarations are to be kept."""
+
+    def header(self, name: str) -> object:
+        """Something true if a library has a header of this name, for which a project's file may be mistaken."""
 
 
 class Outline(NamedTuple):
     """The little that is kept of each file."""
 
-    includes: tuple[tuple[str, bool], ...] = ()  # header and whether it is quoted, as AMD builds see them
+    includes: tuple[tuple[str, bool], ...] = ()  # header and whether it is quoted, as the configuration sees them
     declarations: tuple[Declaration, ...] = ()
-    nvidia_includes: tuple[tuple[str, bool], ...] = ()
+    unseen_includes: tuple[tuple[str, bool], ...] = ()
     makes_pragmas: bool = False  # whether it uses `_Pragma`
     speaks_openacc: bool = False
-    leads: Leads = Leads()
     words: tuple[int, str] = (0, "")  # the text's hash and its word list, which spare the next reading some work
 
 
-def outline_of(unit: CUnit, catalog: Catalog) -> Outline:
-    names = (unit.words & catalog.names) | (unit.words & catalog.targets) | catalog.watched.found_in(unit)
+def outline_of(unit: CUnit, interests: Interests) -> Outline:
+    names = interests.names_to_index(unit)
     includes: dict[bool, list[tuple[str, bool]]] = {False: [], True: []}
     for include in unit.includes:
-        includes[unit.is_nvidia_only(include.span.start)].append((include.header, include.quoted))
+        includes[unit.is_unseen(include.span.start)].append((include.header, include.quoted))
     declarations = tuple(find_declarations(unit, names))
     pragmas = "_Pragma" in unit.words, unit.speaks_openacc
     words = hash(unit.text), unit.word_list
-    return Outline(tuple(includes[False]), declarations, tuple(includes[True]), *pragmas, leads_in(unit), words)
+    return Outline(tuple(includes[False]), declarations, tuple(includes[True]), *pragmas, words)
 
 
 class Index:
     """Knows the names in the packs' tables, their targets, and those that a manifest `watches`."""
 
-    def __init__(self, catalog: Catalog, resolver: IncludeResolver) -> None:
-        self.switches: frozenset[str] = frozenset()
-        self._catalog = catalog
+    def __init__(self, interests: Interests, resolver: IncludeResolver) -> None:
+        self._interests = interests
         self._resolver = resolver
         self._is_meant = cache(_is_meant)
         self._included: dict[str, list[str]] = {}
@@ -55,23 +61,24 @@ class Index:
         self._external: dict[str, list[str]] = {}
         self._declarations: dict[str, dict[str, list[Declaration]]] = {}
         self._sorted: dict[tuple[str, str], tuple[list[Declaration], list[Declaration], list[int]]] = {}
-        self._included_for_nvidia: set[str] = set()
+        self._included_unseen: set[str] = set()
         self.pragma_makers: set[str] = set()
         self.openacc_speakers: set[str] = set()
         self._last_closure: tuple[str, set[str]] = ("", set())
 
     def add(self, path: str, outline: Outline) -> None:
         self._included[path], self._external[path] = [], []
-        self.pragma_makers.update([path] * outline.makes_pragmas)
-        self.openacc_speakers.update([path] * outline.speaks_openacc)
+        if outline.makes_pragmas:
+            self.pragma_makers.add(path)
+        if outline.speaks_openacc:
+            self.openacc_speakers.add(path)
         for header, quoted in outline.includes:
             if found := self.resolve(path, header, quoted):
                 self._included[path].append(found)
                 self._includers.setdefault(found, []).append(path)
             else:
                 self._external[path].append(header)
-        self._included_for_nvidia.update(filter(None, (self.resolve(path, *each) for each in outline.nvidia_includes)))
-        self.switches |= outline.leads.vendor_switches
+        self._included_unseen.update(filter(None, (self.resolve(path, *each) for each in outline.unseen_includes)))
         for declaration in outline.declarations:
             self._declarations.setdefault(declaration.name, {}).setdefault(path, []).append(declaration)
 
@@ -79,16 +86,16 @@ class Index:
         """Files that are included but have not been added."""
         return sorted(self._includers.keys() - self._included.keys())
 
-    def nvidia_side(self, known: set[str]) -> set[str]:
-        """These files, and the headers that only they and NVIDIA's branches include."""
-        candidates = reachable(known | self._included_for_nvidia, self._included)
+    def unseen_files(self, known: set[str]) -> set[str]:
+        """These files, and the headers that only they and unseen branches include."""
+        candidates = reachable(known | self._included_unseen, self._included)
         shared = {path for path in candidates - known if not candidates.issuperset(self._includers.get(path, ()))}
         return known | (candidates - reachable(shared, self._included))
 
     def resolve(self, includer: str, header: str, quoted: bool) -> str | None:
         """The project's own file for an include; None for a system's or a vendor's header."""
         found = self._resolver.resolve(includer, header, quoted)
-        if not found or not self._catalog.header(header):
+        if not found or not self._interests.header(header):
             return found
         return found if quoted and self._is_meant(found, header, os.path.dirname(includer)) else None
 

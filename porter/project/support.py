@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from porter.errors import PorterError
 from porter.frontends.c.placement import first_include_point, insert_line
 from porter.frontends.c.unit import CUnit
-from porter.ir.findings import Edit
+from porter.ir.findings import Edit, Rank
 from porter.ir.source import BYTE_EXACT
 from porter.packs.loader import Packs
 from porter.paths import enclosing_folders, spelled
@@ -112,7 +112,7 @@ def _inclusion(unit: CUnit, path: str) -> list[Edit]:
     if any(os.path.basename(each.header) == os.path.basename(path) for each in unit.includes):
         return []
     line = f'#include "{_byte_exact(path, os.path.dirname(unit.path) or ".")}"'
-    return [insert_line(unit, unit.derived(first_include_point), line, rank=-1)]
+    return [insert_line(unit, unit.derived(first_include_point), line, Rank.SUPPORT)]
 
 
 def _holds(text: str, need: str) -> bool:

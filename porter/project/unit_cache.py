@@ -1,5 +1,7 @@
 """Keeps a bounded amount of the tree in memory."""
 
+from collections.abc import Callable
+
 from porter.ir.source import Source
 
 # In bytes of text. A unit takes some ten times its text in memory.
@@ -19,23 +21,18 @@ class UnitCache:
     def get(self, path: str) -> Source | None:
         return self._first.get(path) or self._latest.get(path)
 
-    def add(self, unit: Source) -> Source:
+    def add(self, unit: Source) -> None:
         if len(unit.text) <= self._room_for_first:
             self._first[unit.path] = unit
             self._room_for_first -= len(unit.text)
-            return unit
+            return
         # The latest but one stays whatever its size, so that a huge file outlasts a look at its header.
         while self._size_of_latest > _KEPT_FOR_A_WHILE and len(self._latest) > 1:
-            self.forget(next(iter(self._latest)))
+            self._size_of_latest -= len(self._latest.pop(next(iter(self._latest))).text)
         self._latest[unit.path] = unit
         self._size_of_latest += len(unit.text)
-        return unit
 
-    def holding(self, words: set[str]) -> set[str]:
-        units = [*self._first.values(), *self._latest.values()] if words else []
-        return {unit.path for unit in units if not unit.words.isdisjoint(words)}
-
-    def forget(self, path: str) -> None:
-        self._first.pop(path, None)
-        if unit := self._latest.pop(path, None):
-            self._size_of_latest -= len(unit.text)
+    def replace(self, change: Callable[[Source], Source]) -> None:
+        """Puts another reading of the same text in each unit's place."""
+        for kept in (self._first, self._latest):
+            kept.update({path: change(unit) for path, unit in kept.items()})

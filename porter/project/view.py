@@ -1,29 +1,26 @@
-"""The project, as a rule sees it."""
+"""The files of a project, their includes, and what follows from several of them together."""
 
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from porter.discovery import Tree
 from porter.errors import UnreadableError
-from porter.frontends.c.switches import Switches
-from porter.frontends.c.unit import CUnit
+from porter.frontends.c.unit import Configuration, CUnit
 from porter.frontends.reading import read_unit
-from porter.ir.findings import Finding
 from porter.ir.source import Language, Source
-from porter.packs.loader import packs_for
+from porter.memo import Memo
+from porter.packs.loader import Packs
 from porter.paths import enclosing_folders
 from porter.project.compile_commands import CompileCommands
 from porter.project.includes import IncludeResolver
-from porter.project.index import Index, Outline, outline_of
+from porter.project.index import Index, Interests, Outline, outline_of
 from porter.project.support import Support
-from porter.project.switches import Leads, c_units, switches_of
-from porter.project.twins import forget_folders, hip_twin
 from porter.project.unit_cache import UnitCache
 from porter.project.workers import map_files
 from porter.settings import Settings
-from porter.sites.profiles import load_profile
 
 if TYPE_CHECKING:
     from porter.frontends.fortran.unit import FortranUnit
@@ -31,28 +28,23 @@ if TYPE_CHECKING:
 _Shared = TypeVar("_Shared")
 
 
-class Project:
-    def __init__(self, tree: Tree, settings: Settings) -> None:
+class ProjectView(Memo, ABC):
+    def __init__(self, tree: Tree, settings: Settings, packs: Packs, configuration: Configuration) -> None:
+        super().__init__()
         self.settings = settings
-        self.site = load_profile(settings)
-        if settings.arch:
-            self.site = self.site._replace(architecture=settings.arch)
-        self.rocm = settings.rocm or self.site.rocm
-        self.packs = packs_for(settings)
-        self.catalog = self.packs.catalog
+        self.packs = packs
         self.root = tree.root
-        self.support = Support(self.packs, tree.root)
+        self.support = Support(packs, tree.root)
         self.files = {path: language for path, language in tree.files.items() if not self.support.owns(path)}
         self.unlisted = tree.unreadable
-        self.source_findings: list[Finding] = []  # filled in before build files and scripts are checked
-        self.nvidia_side: set[str] = set()  # the files of a two-vendor code that AMD builds never see
         top = enclosing_folders(tree.root)[-1]
         is_part_of_more = top != os.path.abspath(tree.root) and os.path.exists(os.path.join(top, ".git"))
         self.is_whole = tree.whole and not is_part_of_more  # whether all of the code is in sight
-        self._switches = Switches()
+        self._configuration = configuration
         self._units = UnitCache()
         self._word_lists: dict[int, str] = {}  # by the hash of the text
-        self._shared: dict[object, Any] = {}
+
+    shared = Memo.derived
 
     def paths(self, *languages: Language) -> list[str]:
         return [path for path, language in self.files.items() if language in languages]
@@ -61,21 +53,11 @@ class Project:
         """A file through its front end. Raises `UnreadableError`."""
         unit = self._units.get(path)
         if unit is None:
-            unit = self._units.add(read_unit(path, self.files.get(path, language or Language.C)))
-            if isinstance(unit, CUnit):
-                unit.nvidia_only, unit.lacking = path in self.nvidia_side, self._lacking
-                unit.switches = self._switches
-                if word_list := self._word_lists.get(hash(unit.text)):
-                    unit.take_word_list(word_list)
+            unit = read_unit(path, self.files.get(path, language or Language.C), self._configuration)
+            if isinstance(unit, CUnit) and (word_list := self._word_lists.get(hash(unit.text))):
+                unit.take_word_list(word_list)
+            self._units.add(unit)
         return unit
-
-    def _lacking(self, unit: CUnit) -> set[str]:
-        apis = filter(None, map(self.catalog.api, unit.words & self.catalog.names))
-        names = {api.name for api in apis if not api.exists_in(self.rocm) and api.name not in self.catalog.shims}
-        rows = ((include.header, self.catalog.header(include.header)) for include in unit.includes)
-        return (
-            names | {header for header, row in rows if row and row.advice and not row.target}
-        ) - self.catalog.handled
 
     def units(self, *languages: Language) -> Iterator[Source]:
         """The files of these languages that can be read. The engine reports the others."""
@@ -92,17 +74,10 @@ class Project:
         units = (unit for unit in self.units(Language.FORTRAN) if isinstance(unit, FortranUnit))
         return (unit for unit in units if any(text in unit.lower_text for text in texts))
 
-    def shared(self, compute: Callable[..., _Shared], *arguments: object) -> _Shared:
-        """`compute(self, *arguments)`, worked out once however many rules and files ask."""
-        key = (compute, *arguments)
-        if key not in self._shared:
-            self._shared[key] = compute(self, *arguments)
-        return self._shared[key]  # type: ignore[no-any-return]
-
     def digests(self, paths: Iterable[str], compute: Callable[..., _Shared], *arguments: object) -> Iterator[_Shared]:
         """`compute(unit, *arguments)` for each readable C-family file. The results outlast the units in memory,
         so looking through the headers of every source stays linear."""
-        known = self._shared.setdefault((compute, *arguments), {})
+        known = self._results.setdefault((compute, *arguments), {})
         for path in paths:
             if path not in known:
                 known[path] = [compute(unit, *arguments) for unit in c_units(self, [path])]
@@ -132,31 +107,47 @@ class Project:
     def _includes(self) -> IncludeResolver:
         return IncludeResolver(self.files, self.include_dirs, look_outside=True)
 
-    @cached_property
+    @property
+    @abstractmethod
     def index(self) -> Index:
-        paths = self.paths(Language.C)
-        index = Index(self.catalog, IncludeResolver(paths, self.include_dirs, not self.is_whole))
-        if paths:
-            _ = self.catalog.names, self.catalog.targets  # loaded here, so that workers inherit them
-        leads: dict[str, Leads] = {}
-        while paths:
-            for path, outline in zip(paths, map_files(self._outline, paths, self.settings.jobs), strict=True):
-                index.add(path, outline)
-                self._word_lists.update([outline.words])
-                leads |= {path: outline.leads} if any(outline.leads) else {}
-            paths = index.missing()
-        forget_folders()
-        self.nvidia_side = index.nvidia_side({path for path in self.paths(Language.C) if hip_twin(path, self.root)})
-        self._switches = switches_of(self, index, leads)
-        followed = {name for names in self._switches for name in names}
-        for path in self.nvidia_side | self._units.holding(followed):
-            self._units.forget(path)
-        return index
+        """Which names it knows is for a subclass to say, through `_build_index`."""
 
-    def _outline(self, path: str) -> Outline:
+    def _build_index(
+        self, interests: Interests, summarise: Callable[[CUnit], _Shared]
+    ) -> tuple[Index, dict[str, _Shared]]:
+        """Reads every C-family file once. Also returns `summarise(unit)` for each, to spare another reading."""
+
+        def outline(path: str) -> tuple[Outline, _Shared] | None:
+            units = () if self.support.owns(path) else c_units(self, [path])
+            try:
+                return next(((outline_of(unit, interests), summarise(unit)) for unit in units), None)
+            except UnreadableError:
+                return None
+
+        paths = self.paths(Language.C)
+        index = Index(interests, IncludeResolver(paths, self.include_dirs, not self.is_whole))
+        summaries = {}
+        while paths:
+            for path, read in zip(paths, map_files(outline, paths, self.settings.jobs), strict=True):
+                index.add(path, read[0] if read else Outline())
+                if read:
+                    self._word_lists.update([read[0].words])
+                    summaries[path] = read[1]
+            paths = index.missing()
+        return index, summaries
+
+    def _reconfigure(self, configuration: Configuration, is_affected: Callable[[CUnit], bool]) -> None:
+        self._configuration = configuration
+        self._units.replace(
+            lambda unit: unit.under(configuration) if isinstance(unit, CUnit) and is_affected(unit) else unit
+        )
+
+
+def c_units(project: ProjectView, paths: Iterable[str]) -> Iterator[CUnit]:
+    """Those that can be read. The engine reports the others."""
+    for path in sorted(paths):
         try:
-            unit = self.unit(path)
-            is_users_c = isinstance(unit, CUnit) and not self.support.owns(path)
-            return outline_of(unit, self.catalog) if is_users_c else Outline()  # type: ignore[arg-type]
+            if isinstance(unit := project.unit(path), CUnit):
+                yield unit
         except UnreadableError:
-            return Outline()
+            continue

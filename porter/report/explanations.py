@@ -9,11 +9,11 @@ from porter.engine.own_rules import OWN_RULES
 from porter.engine.selection import rules_named
 from porter.errors import PorterError
 from porter.ir.findings import Rule
-from porter.packs.catalog import NEWEST_ROCM, OLDEST_ROCM, Api, Catalog, Header
 from porter.packs.loader import Packs
 from porter.packs.pack import Pack
 from porter.report.terminal import wrapped
 from porter.report.wording import listed
+from porter.vendors.catalog import NEWEST_ROCM, OLDEST_ROCM, Api, Catalog, Header, catalog_of
 
 _DIFFERENCES = {
     "arity": "NVIDIA's takes {} arguments, and AMD's {}",
@@ -26,7 +26,7 @@ def all_rules(packs: Packs) -> dict[str, Rule]:
 
 
 def explanation(subject: str, packs: Packs, rocm: str) -> list[str]:
-    rules, catalog = all_rules(packs), packs.catalog
+    rules, catalog = all_rules(packs), catalog_of(packs)
     by_name = {rule.name: rule for rule in rules.values()}
     if rule := rules.get(subject.upper()) or by_name.get(subject.lower()):
         return list(_rule(rule))
@@ -60,7 +60,7 @@ def _rule(rule: Rule) -> Iterator[str]:
 
 def _name(name: str, packs: Packs, rocm: str) -> Iterator[str]:
     """What the tables say, and the rules that take the name in hand."""
-    catalog = packs.catalog
+    catalog = catalog_of(packs)
     rules = _rules_for(name, packs)
     if api := catalog.api(name):
         yield from wrapped(_api(api, catalog, rocm, is_handled=name in catalog.handled))

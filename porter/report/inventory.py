@@ -9,9 +9,9 @@ from porter.engine.analysis import Analysis
 from porter.ir.findings import Fact, Finding, Severity
 from porter.ir.source import Language
 from porter.paths import is_borrowed
-from porter.project.view import Project
 from porter.sites.models import MODELS
 from porter.sites.profiles import ModelSupport
+from porter.vendors.project import Project
 
 _SIDE_FOLDERS = re.compile(r"(?i)(?:^|/)(?:tests?|examples?|docs?|benchmarks?|dev|tools?|samples?)[/_]")
 

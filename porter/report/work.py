@@ -9,7 +9,7 @@ from functools import cache, cached_property, partial
 from porter.frontends.c.unit import HEADER_SUFFIXES
 from porter.ir.findings import Finding, Severity
 from porter.ir.source import Language
-from porter.project.view import Project
+from porter.vendors.project import Project
 
 _FILES_TRIED_AS_EXAMPLE = 20
 

@@ -3,9 +3,10 @@
 In a table, `?` stands for "AMD has nothing like it", and `=` for "the same".
 """
 
-import os
 from functools import cache
 from typing import NamedTuple
+
+from porter.tables import table_beside
 
 NO_TWIN = "?"
 SAME = "="
@@ -34,21 +35,16 @@ class Library(NamedTuple):
     advice: str = ""
 
 
-def _rows(name: str) -> list[list[str]]:
-    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
-        return [line.split("\t") for line in file.read().splitlines()[1:]]
-
-
 @cache
 def nvcc_flags() -> list[NvccFlag]:
-    return [NvccFlag(*row) for row in _rows("nvcc.tsv")]
+    return [NvccFlag(*row) for row in table_beside(__file__, "nvcc.tsv")]
 
 
 @cache
 def openacc_flags() -> list[OpenAccFlag]:
-    return [OpenAccFlag(*row) for row in _rows("openacc.tsv")]
+    return [OpenAccFlag(*row) for row in table_beside(__file__, "openacc.tsv")]
 
 
 @cache
 def libraries() -> list[Library]:
-    return [Library(*row) for row in _rows("libraries.tsv")]
+    return [Library(*row) for row in table_beside(__file__, "libraries.tsv")]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from porter.ir.findings import Finding, Severity
 from porter.paths import spelled
-from porter.project.view import Project
+from porter.vendors.project import Project
 from porter.verify.running import Result
 
 _ERRORS = (

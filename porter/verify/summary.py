@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from porter.output.text import counted, printable
-from porter.project.view import Project
+from porter.vendors.project import Project
 from porter.verify.causes import Blame, Cause
 from porter.verify.compilers import Compiler, Kind
 from porter.verify.running import Result, Status

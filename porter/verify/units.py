@@ -11,10 +11,10 @@ from porter.frontends.c.unit import CUnit
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.source import Language, Source
 from porter.project.compile_commands import INCLUDE_FLAGS
-from porter.project.gpu_use import GpuUse, has_offload_directives
 from porter.project.index import reachable
-from porter.project.view import Project
 from porter.toolchain import flags
+from porter.vendors.build_needs import BuildNeeds, has_offload_directives
+from porter.vendors.project import Project
 from porter.verify.compilers import Kind
 
 # Only flags that decide what a source means. Others may write files, or load code into the compiler.
@@ -49,7 +49,7 @@ class Units:
 
     def _c_units(self) -> list[Unit]:
         project, index = self._project, self._project.index
-        hip = project.shared(GpuUse).hip_units
+        hip = project.shared(BuildNeeds).hip_units
         offloading: set[str] = set()
         with_kernels: set[str] = set()
         unported = {}
@@ -77,7 +77,7 @@ class Units:
 
     def _fortran_units(self) -> list[Unit]:
         sources = [each for each in self._project.units(Language.FORTRAN) if isinstance(each, FortranUnit)]
-        if support := self._project.shared(GpuUse).hipfort_modules:
+        if support := self._project.shared(BuildNeeds).hipfort_modules:
             with suppress(UnreadableError):
                 modules = self._project.unit(support, Language.FORTRAN)
                 sources += [modules] if isinstance(modules, FortranUnit) else []

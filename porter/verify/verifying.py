@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from porter.discovery import discover
 from porter.engine.analysis import analyse
-from porter.project.gpu_use import GpuUse
-from porter.project.view import Project
 from porter.project.workers import job_count
 from porter.settings import Settings
+from porter.vendors.build_needs import BuildNeeds
+from porter.vendors.project import Project
 from porter.verify.causes import Blame, causes_of
 from porter.verify.compilers import Machine
 from porter.verify.running import Runner, Status
@@ -22,7 +22,7 @@ def verify_tree(
 ) -> Verdict:
     project = Project(discover(paths, settings), settings)
     units = Units(project).all()
-    runner = Runner(Machine(project.site.architecture, chosen), units, project.shared(GpuUse).need_cxx17)
+    runner = Runner(Machine(project.site.architecture, chosen), units, project.shared(BuildNeeds).need_cxx17)
     results = runner.run(job_count(settings.jobs, _AS_MANY_AS_ARE_POLITE), progress)
     failures = [result for result in results if result.status is Status.FAILED]
     causes = causes_of(failures, project, [])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Language, Source
-from porter.project.view import Project
+from porter.vendors.project import Project
 
 from ._lines import first_of_each
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from porter.frontends import reading
+from porter.frontends import text
 from porter.ir.findings import Severity
 from porter.packs.pack import Pack
 
@@ -34,7 +34,7 @@ def test_damaged_file(tree, content, line, cause):
 
 
 def test_a_file_past_the_limit_is_refused_unread(tree):
-    os.truncate(tree.write("huge.cu", GOOD), (reading.LARGEST_FILE_MIB << 20) + 1)
+    os.truncate(tree.write("huge.cu", GOOD), (text.LARGEST_FILE_MIB << 20) + 1)
     (finding,) = tree.findings()
     assert "limit" in finding.message
 

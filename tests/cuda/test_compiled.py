@@ -8,6 +8,7 @@ import pytest
 
 from porter.ir.findings import Severity
 from porter.packs.loader import load_packs
+from porter.vendors.catalog import catalog_of
 from tests.toolchains import HIP_RELEASES, HOME, LLVM, compile_hip, hip_compiler, hip_headers, require, run
 
 HERE = Path(__file__).parent
@@ -65,7 +66,7 @@ def test_launch_bounds_become_wavefronts(tree):
 
 
 def test_guards_are_those_of_amds_headers():
-    for row in load_packs().catalog.amd_headers.values():
+    for row in catalog_of(load_packs()).amd_headers.values():
         path = require(HOME / "hip-6.2/include") / row.name
         assert not os.path.exists(path) or re.search(rf"#\s*define\s+{row.guard}\b", path.read_text(errors="replace"))
 

@@ -21,8 +21,8 @@ from porter.ir.program import (
     Unknown,
     walk,
 )
-from porter.project.view import Project
 from porter.settings import Settings
+from porter.vendors.project import Project
 
 
 class File:

@@ -1,7 +1,8 @@
 """Modules with hipfort's interfaces as hipfort.tsv records them, since no package registry has hipfort."""
 
 from porter.packs.loader import load_packs
-from rules.fortran_libraries._wrappers import entries
+from porter.vendors.catalog import catalog_of
+from rules.cuda_fortran.libraries._wrappers import entries
 
 _POINTER = "type(c_ptr), value"
 _DECLARED = {
@@ -39,7 +40,9 @@ def _interface(entry):
 
 def _constant(entry):
     """AMD's value where the tables have it; the tests need no others but 0 for success."""
-    value = load_packs().catalog.api(entry.name).differs.partition(">")[2] or int("success" not in entry.name.lower())
+    value = catalog_of(load_packs()).api(entry.name).differs.partition(">")[2] or int(
+        "success" not in entry.name.lower()
+    )
     return f"integer, parameter :: {entry.target} = {value}\n"
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rules.cublas.legacy import legacy_routines
+from porter.vendors.legacy_blas import legacy_routines
 from tests.toolchains import HOME, LLVM, compile_hip, require, run
 
 HOST_BLAS = Path(__file__).with_name("host_blas.c")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rules.fortran_libraries._wrappers import entries
+from rules.cuda_fortran.libraries._wrappers import entries
 from tests.libraries.hipfort_stand_in import hipfort_source
 from tests.toolchains import CORPUS, HOME, LLVM, require, run
 

@@ -1,6 +1,7 @@
 import pytest
 
 from porter.packs.loader import load_packs
+from porter.vendors.catalog import catalog_of
 from tests.toolchains import HOME, LLVM, compile_hip, hip_headers, require, run
 
 
@@ -42,7 +43,7 @@ def test_every_route_belongs_to_a_pack_with_headers():
     packs = load_packs()
     routed = {pack.name for pack in packs.all if "route" in pack.library}
     assert len(routed) > 15
-    assert routed <= {row.pack for row in packs.catalog.headers.values()}
+    assert routed <= {row.pack for row in catalog_of(packs).headers.values()}
 
 
 def test_routines_retired_before_cuda_11(tree):

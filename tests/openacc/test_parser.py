@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from rules.openacc.syntax import grammar
-from rules.openacc.syntax.parser import Clause, parse
-from rules.openacc.syntax.text import MalformedError
-from rules.openacc.syntax.variables import Subscript, parse_variable
+from porter.offload.directives import grammar
+from porter.offload.directives.parser import Clause, parse
+from porter.offload.directives.text import MalformedError
+from porter.offload.directives.variables import Subscript, parse_variable
 
 # Names that hold keywords, and bounds that hold brackets, commas and colons.
 VARIABLES = ["seqa", "copy", "a[0:n]", "s->gang[:f(n, 2)]", "m[c ? 1 : 2:n][0:ns::k]", "t%wait(1:n, :)", "/block/"]

@@ -6,14 +6,14 @@ import re
 import pytest
 
 from porter.ir.source import words_in
-from porter.packs.catalog import release
 from porter.packs.loader import load_packs
+from porter.vendors.catalog import catalog_of, release
 from tests.toolchains import HIP_RELEASES, compile_hip, require
 from tools.tables import sources
 from tools.tables.bindings import declared_names
 from tools.tables.stand_ins import HEADERS
 
-CATALOG = load_packs().catalog
+CATALOG = catalog_of(load_packs())
 PAIRED = [api for api in map(CATALOG.api, sorted(CATALOG.names)) if api.target]
 # No registry has AMD's declarations of these. The generator checks them against a ROCm installation.
 UNPUBLISHED = re.compile(

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from porter.packs.loader import load_packs
 from tools.tables.amd import Rocm
 from tools.tables.hipfort import HIPFORT_COLUMNS, hipfort_rows
 from tools.tables.legacy_blas import LEGACY_COLUMNS, legacy_rows
@@ -19,16 +20,19 @@ RULES = Path(__file__).parents[2] / "rules"
 def write_tables(cuda: Mapping[str, CudaName], rocm: Rocm, hipfort: Path) -> None:
     cuda = {**dict(retired_names(rocm)), **cuda}
     targets = Pairing(cuda, rocm).targets
-    _write(RULES / "cublas/legacy.tsv", [LEGACY_COLUMNS, *legacy_rows(read_legacy_blas(), cuda, targets)])
-    _write(RULES / "fortran_libraries/hipfort.tsv", [HIPFORT_COLUMNS, *hipfort_rows(hipfort, cuda, targets)])
-    _write(RULES / "libraries/members.tsv", [MEMBER_COLUMNS, *member_rows(cuda, targets, rocm)])
+    _write(
+        RULES.parent / "porter/vendors/legacy_blas.tsv",
+        [LEGACY_COLUMNS, *legacy_rows(read_legacy_blas(), cuda, targets)],
+    )
+    _write(RULES / "cuda_fortran/libraries/hipfort.tsv", [HIPFORT_COLUMNS, *hipfort_rows(hipfort, cuda, targets)])
+    _write(RULES / "libraries/common/members.tsv", [MEMBER_COLUMNS, *member_rows(cuda, targets, rocm)])
     packs = defaultdict(list)
     for pack, row in name_rows(cuda, targets, rocm):
         packs[pack].append(row)
     for pack, rows in packs.items():
-        _write(RULES / pack / "names.tsv", [Row._fields, *rows])
+        _write(Path(load_packs().by_name[pack].folder, "names.tsv"), [Row._fields, *rows])
         print(f"{pack}: {len(rows)} names, {sum(bool(row.target) for row in rows)} with a twin")
-    for path in RULES.glob("*/headers.tsv"):
+    for path in RULES.glob("*/*/headers.tsv"):
         _refresh_guards(path)
 
 

@@ -3,19 +3,19 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from porter.frontends.c import lexer, preprocessor, vendors
+from porter.frontends.c import lexer, preprocessor
 from porter.frontends.c.preprocessor import Conditional, Directive, Include, Macro, Nesting
-from porter.frontends.c.switches import Switches
-from porter.ir.source import Site, Source, Span
+from porter.ir.source import Language, Site, Source, Span
 
 HEADER_SUFFIXES = frozenset(".h .hh .hpp .hxx .h++ .cuh .inc .inl .ipp .tpp .tcc .icc .txx .def".split())
 _TEMPLATE_ARGUMENTS = re.compile(r"\s*<(?!<<)(?:[^<>;{}]|<[^<>;{}]*>)*>")
 # Before a word, as a pragma or the whole of a macro, or as the first of a macro's pieces.
 _ACC_IN_CODE = r"\bacc(?:[ \t]|\\\r?\n)+\w|(?:pragma|define[ \t]+\w+)[\s\\]+acc\b|(?:[A-Z]{2}|ragma)\w*\(\s*acc\s*,"
+_SAME_IN_EVERY_BUILD = ("words", "word_list", "code", "directives", "includes", "macros", "conditionals")
 
 
 class Call(NamedTuple):
@@ -32,10 +32,31 @@ class Launch(NamedTuple):
     closing: Span
 
 
+class Configuration:
+    """Which parts of a file the build in question sees. This one sees all."""
+
+    def unseen_branches(self, unit: "CUnit") -> list[Span]:
+        """In order, and none inside another."""
+        return []
+
+    def unseen_arguments(self, unit: "CUnit") -> list[Span]:
+        """The arguments that macros drop."""
+        return []
+
+
+ANY_BUILD = Configuration()
+
+
 class CUnit(Source):
-    nvidia_only = False  # set by the project for a file that belongs to the NVIDIA side of a two-vendor code
-    lacking: Callable[["CUnit"], set[str]] | None = None  # set by the project: its names and headers that AMD lacks
-    switches = Switches()  # set by the project
+    def __init__(self, path: str, text: str, language: Language, configuration: Configuration = ANY_BUILD) -> None:
+        super().__init__(path, text, language)
+        self.configuration = configuration
+
+    def under(self, configuration: Configuration) -> "CUnit":
+        """The same file as another build sees it. What holds for every build is not worked out again."""
+        other = CUnit(self.path, self.text, self.language, configuration)
+        vars(other).update({name: value for name, value in vars(self).items() if name in _SAME_IN_EVERY_BUILD})
+        return other
 
     @cached_property
     def suffix(self) -> str:
@@ -71,25 +92,15 @@ class CUnit(Source):
         return lexer.match_brackets(self.code)
 
     @cached_property
-    def nvidia_branches(self) -> list[Span]:
-        if self.nvidia_only:
-            return [Span(0, len(self.text))]
-        return vendors.nvidia_branches(self) if self.conditionals else []
+    def unseen_branches(self) -> list[Span]:
+        """The bodies of conditionals that the configuration never takes."""
+        return self.configuration.unseen_branches(self)
 
     @cached_property
-    def amd_code(self) -> str:
-        """`code` less the NVIDIA side of two-vendor conditionals and the names of headers: what CUDA rules see."""
-        marked = (call.parentheses for call in filter(None, map(self.call_at, self.sites({"PORTER_NVIDIA_ONLY"}))))
-        picking = self.switches.nvidia_arguments
-        dropped = (
-            argument
-            for call in filter(None, map(self.call_at, self.sites(picking)))
-            for position, argument in enumerate(call.arguments)
-            if position in picking[call.name.name]
-        )
-        return lexer.blanked(
-            self.code, [*self.nvidia_branches, *(each.span for each in self.includes), *marked, *dropped]
-        )
+    def seen_code(self) -> str:
+        """`code` less what the configuration never sees, and less the names of headers: what rules look at."""
+        headers = (each.span for each in self.includes)
+        return lexer.blanked(self.code, [*self.unseen_branches, *headers, *self.configuration.unseen_arguments(self)])
 
     @cached_property
     def speaks_openacc(self) -> bool:
@@ -99,13 +110,9 @@ class CUnit(Source):
             any(re.search(_ACC_IN_CODE, each) for each in surroundings) or re.search(r'"[ \t]*acc[ "]', self.text)
         )
 
-    def is_nvidia_only(self, offset: int) -> bool:
-        index = bisect_right(self.nvidia_branches, offset, key=lambda span: span.start)
-        return index > 0 and self.nvidia_branches[index - 1].holds(offset)
-
-    def is_two_vendor(self, offset: int) -> bool:
-        """Whether an offset lies in a conditional that tells the vendors apart."""
-        return any(vendors.serves_both(conditional, self.code) for conditional in self.nesting.around(offset))
+    def is_unseen(self, offset: int) -> bool:
+        index = bisect_right(self.unseen_branches, offset, key=lambda span: span.start)
+        return index > 0 and self.unseen_branches[index - 1].holds(offset)
 
     @cached_property
     def nesting(self) -> Nesting:
@@ -121,10 +128,10 @@ class CUnit(Source):
         return self.code.endswith((".", "->"), 0, end) and not self.code.endswith("...", 0, end)
 
     def uses(self, names: Collection[str]) -> list[Site]:
-        """Where AMD builds meet these names, other than as members."""
+        """Where the configuration meets these names, other than as members."""
         if self.words.isdisjoint(names):
             return []
-        return [site for site in self.sites(names, self.amd_code) if not self.is_member(site.start)]
+        return [site for site in self.sites(names, self.seen_code) if not self.is_member(site.start)]
 
     def call_at(self, site: Site) -> Call | None:
         template = _TEMPLATE_ARGUMENTS.match(self.code, site.end)
@@ -143,7 +150,7 @@ class CUnit(Source):
             return []
         found = []
         pattern = r"(<\s*<\s*<)(?![<=])([^;]{1,2000}?)(>\s*>\s*>)(?=[\s\\]*\()"
-        for match in re.finditer(pattern, self.amd_code):
+        for match in re.finditer(pattern, self.seen_code):
             if lexer.word_before(self.code, match.start()) != "operator":
                 configuration, _ = lexer.split_arguments(self.code, *match.span(2))
                 found.append(Launch(Span(*match.span(1)), configuration, Span(*match.span(3))))

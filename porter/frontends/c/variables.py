@@ -55,5 +55,5 @@ def occurrences(unit: CUnit, name: str, span: Span) -> Iterator[Site]:
 
 
 def _occurrences(unit: CUnit, name: str, span: Span) -> list[Site]:
-    matches = re.compile(rf"{name}\b(?<![\w.>]{name})").finditer(unit.amd_code, *span)
+    matches = re.compile(rf"{name}\b(?<![\w.>]{name})").finditer(unit.seen_code, *span)
     return [Site(*match.span(), name) for match in matches]

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from porter.frontends.fortran.layout import Layout
 from porter.frontends.fortran.sentinels import find_pragmas, sentinel_lines
 from porter.frontends.fortran.unit import FortranUnit
-from porter.ir.findings import Edit
+from porter.ir.findings import Edit, Rank
 from porter.ir.pragmas import Kind, Line, Pragma
 from porter.ir.source import Span
 
 _LONGEST_LINE = 132
-_HUGGING = 1 << 60  # the rank of lines that must stand next to a statement
 _SENTINEL = re.compile(r"[!c*]\$(?:acc|omp|cuf)", re.IGNORECASE)
 _MODIFIERS = re.compile(r"(?i)\b(?:(?:default)?map|depend)\((?:always, ?)?\w+:|\bdefaultmap\([^()]*\)")
 
@@ -72,20 +71,24 @@ class FortranPragmas:
         unit = self._unit
         source = unit.statement_at(span.start)
         if not source or source.start == span.start:
-            opening = [self.before(span.start, ahead, _HUGGING)] if ahead else []
-            return opening + ([self.after(span.end, behind, -_HUGGING)] if behind else [])
+            opening = [self.before(span.start, ahead, Rank.NEXT_TO_STATEMENT)] if ahead else []
+            return opening + ([self.after(span.end, behind, -Rank.NEXT_TO_STATEMENT)] if behind else [])
         indent = self._indent_near(source.start)
         test_end = unit.joined.rindex(")", source.start, span.start) + 1
         return [
             Edit(test_end, span.start, " then\n"),
             Edit.insert(span.start, _text(self._written(ahead, indent + "  ", span.start))),
-            Edit.insert(span.start, Layout(unit.form, indent).indent(1), _HUGGING),
+            Edit.insert(span.start, Layout(unit.form, indent).indent(1), Rank.NEXT_TO_STATEMENT),
             *(
-                [self.after(span.end, [line._replace(depth=line.depth + 1) for line in behind], -_HUGGING)]
+                [
+                    self.after(
+                        span.end, [line._replace(depth=line.depth + 1) for line in behind], -Rank.NEXT_TO_STATEMENT
+                    )
+                ]
                 if behind
                 else []
             ),
-            self.after(span.end, [Line(Kind.CODE, "end if")], 1 - _HUGGING),
+            self.after(span.end, [Line(Kind.CODE, "end if")], 1 - Rank.NEXT_TO_STATEMENT),
         ]
 
     def statement(self, span: Span, lines: Sequence[Line]) -> Edit:

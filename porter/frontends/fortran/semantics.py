@@ -17,7 +17,6 @@ from porter.frontends.fortran.scopes import PROCEDURES, Scope, scopes_of
 from porter.frontends.fortran.statements import Known, Reader
 from porter.frontends.fortran.symbols import Table, table_of
 from porter.frontends.fortran.unit import FortranUnit
-from porter.frontends.semantics import semantics_of
 from porter.frontends.surroundings import Surroundings
 from porter.ir.program import (
     UNKNOWN_TYPE,
@@ -192,6 +191,5 @@ class FortranSemantics:
 
 
 def fortran_semantics(unit: Source, project: Surroundings) -> FortranSemantics:
-    semantics = semantics_of(unit, project)
-    assert isinstance(semantics, FortranSemantics)
-    return semantics
+    unit.holds_syntax_trees = True
+    return unit.derived(FortranSemantics, project)

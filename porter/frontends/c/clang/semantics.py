@@ -8,7 +8,6 @@ from porter.frontends.c.clang.client import Job, ask
 from porter.frontends.c.clang.unparsed import statement_spans
 from porter.frontends.c.scopes import scopes_of
 from porter.frontends.c.unit import CUnit
-from porter.frontends.semantics import semantics_of
 from porter.frontends.surroundings import Surroundings
 from porter.ir.program import (
     Branch,
@@ -100,9 +99,13 @@ def _may_define(unit: CUnit, name: str) -> bool:
     return any(scopes_of(unit).function_at(site.start) is None for site in unit.uses({name}))
 
 
+def c_semantics(unit: Source, project: Surroundings) -> CSemantics:
+    unit.holds_syntax_trees = True
+    return unit.derived(CSemantics, project)
+
+
 def _exported(unit: CUnit, project: Surroundings, name: str) -> list[Procedure]:
-    semantics = semantics_of(unit, project)
-    assert isinstance(semantics, CSemantics)
+    semantics = c_semantics(unit, project)
     try:
         return semantics._ask("exported", name)  # type: ignore[no-any-return]
     except UnreadableError:

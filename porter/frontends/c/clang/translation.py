@@ -14,7 +14,7 @@ from porter.frontends.c.clang.functions import Function
 from porter.frontends.c.clang.symbols import FUNCTIONS, NAMED, RECORDS, Symbols
 from porter.frontends.c.expansion import Definition, one_line
 from porter.frontends.c.unit import CUnit
-from porter.frontends.reading import read_unit
+from porter.frontends.text import read_text
 from porter.ir.program import Name, Symbol
 from porter.ir.source import Language, Span, words_in
 
@@ -25,7 +25,7 @@ _IN_MACRO, _NOWHERE = 1 << 31, 1 << 33
 def read_c(path: str) -> CUnit:
     """Empty if it cannot be read."""
     try:
-        return CUnit(path, read_unit(path, Language.C).text, Language.C)
+        return CUnit(path, read_text(path), Language.C)
     except UnreadableError:
         return CUnit(path, "", Language.C)
 

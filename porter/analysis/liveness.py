@@ -1,0 +1,155 @@
+"""Whether the value that a variable has at some point may still be read."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+
+from porter.analysis import library
+from porter.analysis.places import key_of
+from porter.analysis.procedures import Enclosing, enclosing
+from porter.analysis.usage import Usage
+from porter.ir.program import Block, Branch, Call, Loop, Name, Repeat, Semantics, Statement, Storage, Symbol, walk
+from porter.ir.source import Span
+
+# The statements that follow a point in one list, and the statement that the list belongs to.
+_Level = tuple[Iterable[Statement], Statement | None]
+
+
+def is_live_after(name: str, span: Span, semantics: Semantics) -> bool:
+    return is_read_after(semantics.symbol(name, span.start), span, semantics)
+
+
+def is_read_after(symbol: Symbol | None, span: Span, semantics: Semantics) -> bool:
+    procedure = enclosing(span.start, semantics)
+    if symbol is None or procedure.span is None or key_of(symbol) in procedure.escaped:
+        return True
+    if symbol.attributes & {"target", "pointer", "overlaid", "volatile"}:
+        return True
+    return _Search(symbol, procedure).reaches_read(span)
+
+
+class _Search:
+    def __init__(self, symbol: Symbol, procedure: Enclosing) -> None:
+        self._symbol = symbol
+        self._procedure = procedure
+        self._outlives = not procedure.owns(symbol)
+        self._labels_seen: set[str] = set()
+
+    def reaches_read(self, after: Span) -> bool:
+        for following, owner in reversed(list(_levels(self._procedure.body, None, after))):
+            if (is_read := self._is_read_in(following)) is not None:
+                return is_read
+            if isinstance(owner, Loop | Repeat) and self._reads_when_repeated(owner):
+                return True
+        return self._outlives
+
+    def _is_read_in(self, statements: Iterable[Statement]) -> bool | None:
+        """None if the value may outlast them. The answer also holds from each statement on, so it is kept."""
+        key, procedure = key_of(self._symbol), self._procedure
+        # A tuple is pieced together from several arms, and with labels the answer depends on the way here.
+        known = {} if procedure.labels or isinstance(statements, tuple) else procedure.is_read_from
+        answer, may_skip, visited = None, False, []
+        for statement in statements:
+            if (start := (key, id(statement), may_skip)) in known:
+                answer = known[start]
+                break
+            visited.append(start)
+            if self._passes_by(statement):
+                continue
+            usage = procedure.usage(statement)
+            if self._reads(usage):
+                answer = True
+                break
+            may_skip |= any(jump.kind in ("break", "continue") for jump in usage.exits)
+            if key in usage.by_key and usage.by_key[key].always_written:
+                answer = None if may_skip else False
+                break
+        known.update(dict.fromkeys(visited, answer))
+        return answer
+
+    def _passes_by(self, statement: Statement) -> bool:
+        """Whether it plainly has nothing to do with a variable. That spares following its calls into other files."""
+        symbol, named = self._symbol, self._procedure.named_in(statement)
+        is_own = symbol.storage in (Storage.LOCAL, Storage.PARAMETER)
+        return is_own and named is not None and key_of(symbol) not in named
+
+    def _reads_when_repeated(self, loop: Loop | Repeat) -> bool:
+        if isinstance(loop, Loop) and key_of(loop.index) == key_of(self._symbol):
+            return True
+        if isinstance(loop, Repeat) and any(self._reads(self._procedure.usage(part)) for part in loop.header):
+            return True
+        return self._reads(self._procedure.usage(loop))
+
+    def _reads(self, usage: Usage) -> bool:
+        use = usage.by_key.get(key_of(self._symbol))
+        if use and use.exposed:
+            return True
+        if any(self._may_see(each) for each in usage.obscure if isinstance(each, Call)):
+            return True
+        if use and use.always_written:
+            return False
+        for jump in usage.exits:
+            if jump.kind == "return" and self._outlives:
+                return True
+            for label in self._procedure.labels if jump.kind == "goto" else ():
+                if jump.label in ("", label.name) and label.name not in self._labels_seen:
+                    self._labels_seen.add(label.name)
+                    if self.reaches_read(label.span):
+                        return True
+        return False
+
+    def _may_see(self, call: Call) -> bool:
+        """Whether a procedure can read the variable without being passed it."""
+        if library.leaves_arguments(call):
+            return False
+        if self._symbol.storage in (Storage.GLOBAL, Storage.MEMBER):
+            return call.symbol is not None or not call.by_value
+        # Fortran's contained procedures see their host's variables, and may call each other.
+        if call.by_value or call.symbol is None or call.symbol.path != self._symbol.path:
+            return False
+        return _names_variable(call, self._symbol, self._procedure.semantics, set())
+
+
+def _names_variable(call: Call, symbol: Symbol, semantics: Semantics, seen: set[str]) -> bool:
+    if call.name in seen or call.symbol is None or call.symbol.path != symbol.path:
+        return False
+    seen.add(call.name)
+    callee = semantics.definition(call)
+    return callee is not None and any(
+        (isinstance(node, Name) and key_of(node) == key_of(symbol))
+        or (isinstance(node, Call) and _names_variable(node, symbol, semantics, seen))
+        for node in walk(*callee.body)
+    )
+
+
+def _levels(statements: tuple[Statement, ...], owner: Statement | None, point: Span) -> Iterator[_Level]:
+    """From the procedure's body inwards."""
+    first = bisect_left(statements, point.end, key=lambda statement: statement.span.end)
+    for number in range(first, len(statements)):
+        statement = statements[number]
+        start, end = statement.span
+        if start >= point.end and statement.span != point:
+            yield _from(number, statements), owner
+            return
+        if start <= point.end < end or (start < point.start and point.end == end):
+            # Where the point cannot be told from the rest of a statement, all of it may follow.
+            inner = next(
+                (part for part in _lists(statement) if part and part[0].span.start < point.end <= part[-1].span.end),
+                None,
+            )
+            is_split = inner is not None or isinstance(statement, Block | Branch | Loop | Repeat)
+            yield _from(number + is_split, statements), owner
+            yield from _levels(inner, statement, point) if inner else [((), statement)]
+            if not inner and is_split:
+                yield tuple(part for parts in _lists(statement) for part in parts if part.span.start >= point.end), None
+            return
+    yield (), owner
+
+
+def _from(number: int, statements: tuple[Statement, ...]) -> Iterator[Statement]:
+    return map(statements.__getitem__, range(number, len(statements)))
+
+
+def _lists(statement: Statement) -> tuple[tuple[Statement, ...], ...]:
+    if isinstance(statement, Branch):
+        return statement.arms
+    return (statement.body,) if isinstance(statement, Block | Loop | Repeat) else ()

@@ -1,0 +1,211 @@
+"""What evaluating an expression reads and writes, in order."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
+
+from porter.analysis import library
+from porter.analysis.places import Place, is_address, place_of, pointee_of
+from porter.ir.expression_types import type_of
+from porter.ir.program import (
+    Assignment,
+    Call,
+    Element,
+    Expression,
+    Literal,
+    Member,
+    Name,
+    Opaque,
+    Operation,
+    Section,
+    Semantics,
+    Shape,
+    Storage,
+    Symbol,
+    Unknown,
+    children,
+)
+from porter.ir.source import Span
+
+if TYPE_CHECKING:
+    from porter.analysis.effects import Effects
+
+
+class Mode(Enum):
+    READ = "read"
+    WRITE = "write"
+    MAY_WRITE = "may write"
+    MENTION = "mention"  # its address or shape is used, but not its value
+
+    @property
+    def writes(self) -> bool:
+        return self in (Mode.WRITE, Mode.MAY_WRITE)
+
+
+class Touch(NamedTuple):
+    place: Place
+    mode: Mode
+    span: Span
+    hidden: bool = False  # made inside a called procedure, to a variable that was not passed
+
+
+class Touches:
+    """Collects the touches of expressions."""
+
+    def __init__(self, semantics: Semantics, effects_of: Callable[[Call, Semantics], "Effects | None"]) -> None:
+        self._effects_of = effects_of
+        self._semantics = semantics
+        self._optional = 0  # how many enclosing operators may skip what is being evaluated
+        self.found: list[Touch] = []
+        self.calls: list[Call] = []
+        self.obscure: list[Expression | Unknown] = []  # what may have effects beyond `found`
+
+    def read(self, expression: Expression) -> None:
+        match expression:
+            case Literal():
+                pass
+            case Name(span):
+                self.found += [Touch(place, Mode.READ, span)] if (place := place_of(expression)) else ()
+            case Assignment(_, target, operator, value):
+                self.read(value)
+                if operator == "=>":
+                    self.obscure.append(expression)
+                    self.touch(target, Mode.MAY_WRITE)
+                else:
+                    self.touch(target, *[Mode.READ] * bool(operator), Mode.MAY_WRITE if self._optional else Mode.WRITE)
+            case Call():
+                self._call(expression)
+            case Opaque():
+                self.unknown(expression)
+            case Operation(_, "&", (operand,)):
+                self.touch(operand, Mode.MENTION)
+            case Operation(_, "&&" | "||" | "?:", (first, *rest)):
+                self.read(first)
+                self._optional += 1
+                for operand in rest:
+                    self.read(operand)
+                self._optional -= 1
+            case Member() | Element() | Operation(_, "*", (_,)):
+                self.touch(expression, Mode.READ)
+            case _:
+                self._read_parts(expression)
+
+    def include(self, other: "Touches") -> None:
+        self.found += other.found
+        self.calls += other.calls
+        self.obscure += other.obscure
+
+    def touch(self, expression: Expression, *modes: Mode) -> None:
+        self._locate(expression)
+        if place := place_of(expression):
+            self.found += (Touch(place, mode, expression.span) for mode in modes)
+        elif modes != (Mode.READ,) or not _is_constant(expression):
+            self.obscure.append(expression)
+
+    def unknown(self, node: Opaque | Unknown) -> None:
+        self.obscure.append(node)
+        for place in filter(None, map(place_of, node.names)):
+            self._anything(place, place.root.span, itself=True)
+
+    def _read_parts(self, expression: Expression) -> None:
+        for part in children(expression):
+            assert isinstance(part, Expression)
+            self.read(part)
+
+    def _locate(self, expression: Expression) -> None:
+        """Reads what it takes to find a place: its subscripts, and the pointers on the way."""
+        match expression:
+            case Member(_, base):
+                self._locate(base)
+            case Element(span, base, subscripts):
+                for subscript in subscripts:
+                    self.read(subscript)
+                self._locate_through(base)
+                whole = type_of(base)
+                is_one_array = whole.shape is Shape.ARRAY and len(whole.extents) >= len(subscripts)
+                for count in range(1, 1 if is_one_array else len(subscripts)):
+                    row = place_of(Element(span, base, subscripts[:count]))
+                    if row and row.is_pointer:
+                        self.found.append(Touch(row, Mode.READ, span))
+            case Operation(_, "*", (pointer,)):
+                self._locate_through(pointer)
+            case Name():
+                pass
+            case _:
+                self.read(expression)
+
+    def _locate_through(self, base: Expression) -> None:
+        place = place_of(base)
+        if place and not place.is_pointer:
+            self._locate(base)
+        elif isinstance(base, Operation) and not place and base.operator in ("+", "-", "cast"):
+            for operand in base.operands:
+                (self._locate_through if is_address(operand) else self.read)(operand)
+        else:
+            self.read(base)
+
+    def _anything(self, place: Place, span: Span, itself: bool) -> None:
+        is_constant = not place.steps and place.root.symbol and place.root.symbol.attributes & {"const", "intent_in"}
+        self.found.append(Touch(place, Mode.READ, span))
+        if (itself or place.type.shape is Shape.ARRAY) and not is_constant:
+            self.found.append(Touch(place, Mode.MAY_WRITE, span))
+        if place.type.shape is Shape.POINTER:
+            self.found += (Touch(place.anywhere(), mode, span) for mode in (Mode.READ, Mode.MAY_WRITE))
+
+    def _call(self, call: Call) -> None:
+        self.calls.append(call)
+        operands = [*filter(None, [call.receiver]), *call.arguments]
+        if library.is_inquiry(call) or (call.name == "data" and call.symbol is None and call.receiver):
+            for number, operand in enumerate(operands):
+                self.touch(operand, Mode.MENTION) if number == 0 and place_of(operand) else self.read(operand)
+        elif library.is_pure(call) or library.leaves_arguments(call):
+            self._read_parts(call)
+            self.obscure += [call] * (not library.is_pure(call))
+        elif effects := self._effects_of(call, self._semantics):
+            for argument, parameter in effects.bound(call):
+                self._pass(argument, parameter, *effects.modes(parameter))
+            self.found += (Touch(place, Mode.READ, call.span, hidden=True) for place in effects.outer_reads(call))
+        else:
+            self.obscure.append(call)
+            for operand in operands:
+                self._pass_blindly(operand, by_value=call.by_value and operand is not call.receiver)
+
+    def _pass(self, argument: Expression, parameter: Symbol, direct: list[Mode], indirect: list[Mode]) -> None:
+        place = place_of(argument)
+        if "value" in parameter.attributes or place is None:
+            self._locate_through(argument) if is_address(argument) else self.read(argument)
+        else:
+            modes = [Mode.MAY_WRITE if self._optional and mode.writes else mode for mode in direct] or [Mode.MENTION]
+            if parameter.type.shape is Shape.ARRAY and _is_element(argument):
+                # Fortran's sequence association: the procedure sees the array from this element on.
+                assert isinstance(argument, Element)
+                self._read_parts(argument)
+                self.touch(argument.base, *(Mode.MAY_WRITE if mode.writes else mode for mode in modes))
+            else:
+                self.touch(argument, *modes)
+        if indirect and (pointee := pointee_of(argument)):
+            self.found += (Touch(pointee, mode, argument.span) for mode in indirect)
+        elif indirect:
+            self.obscure.append(argument)
+
+    def _pass_blindly(self, argument: Expression, by_value: bool) -> None:
+        if place := place_of(argument):
+            self._locate(argument)
+            self._anything(place, argument.span, itself=not by_value)
+            return
+        self.read(argument)
+        if is_address(argument) and (pointee := pointee_of(argument)):
+            self.found += (Touch(pointee, mode, argument.span) for mode in (Mode.READ, Mode.MAY_WRITE))
+
+
+def _is_element(expression: Expression) -> bool:
+    return isinstance(expression, Element) and not any(isinstance(each, Section) for each in expression.subscripts)
+
+
+def _is_constant(expression: Expression) -> bool:
+    """Whether it is part of a named constant, such as an element of a Fortran parameter."""
+    while isinstance(expression, Element | Member):
+        expression = expression.base
+    return (
+        isinstance(expression, Name) and expression.symbol is not None and expression.symbol.storage is Storage.CONSTANT
+    )

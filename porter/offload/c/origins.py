@@ -1,0 +1,103 @@
+"""Traces a pointer back, within its file, to see whether anything has put its memory on the device."""
+
+import re
+from enum import IntEnum
+
+from porter.frontends.c.scopes import scopes_of
+from porter.ir.program import Shape, Storage, Symbol
+from porter.ir.source import Span, words_in
+from porter.offload.inventory.constructs import constructs_of
+from porter.offload.inventory.program import MAPPING_CLAUSES, Program, names_mapped_by_calls
+from porter.offload.reading.c import CReader
+
+_MOST_STEPS = 4
+_CAST = r"(?:\([\w\s:]*\*[\s*]*(?:restrict|__restrict_*)?\s*\)|\w+_cast\s*<[^;]*?>\s*\()?\s*"
+_ALLOCATORS = ("malloc", "calloc", "aligned_alloc", "new")
+
+
+class Presence(IntEnum):
+    ABSENT = 0
+    DOUBTFUL = 1  # only a function that was handed the pointer, or made it, can have mapped it
+    LIKELY = 2
+
+
+class Origins:
+    def __init__(self, reader: CReader, program: Program) -> None:
+        self._reader = reader
+        self._program = program
+
+    def presence(self, name: str, offset: int, steps: int = 0) -> Presence:
+        symbol = self._reader.semantics.symbol(name, offset)
+        function = scopes_of(self._reader.unit).function_at(offset)
+        if not symbol or not function or steps > _MOST_STEPS or self._is_mapped_in(function.body, name, offset):
+            return Presence.LIKELY
+        if self._program.has_device_pointers and re.search(rf"&\s*\(?{re.escape(name)}\s*[,)]", self._reader.bare_code):
+            return Presence.LIKELY  # as `cudaMalloc` takes it
+        if symbol.storage is Storage.PARAMETER:
+            sources = self._arguments_for(name, offset)
+        elif symbol.storage is not Storage.LOCAL and name in self._program.placed:
+            return Presence.LIKELY
+        elif _is_storage(symbol):
+            return self._unless_entered()
+        else:
+            whole = Span(0, len(self._reader.bare_code))
+            sources = self._values_given_to(name, function.body if symbol.storage is Storage.LOCAL else whole)
+        return max((self._of_value(source, steps) for source in sources), default=Presence.LIKELY)
+
+    def _unless_entered(self) -> Presence:
+        return Presence.DOUBTFUL if self._program.entered else Presence.ABSENT
+
+    def _of_value(self, value: Span, steps: int) -> Presence:
+        text = self._reader.bare_code[slice(*value)].strip()
+        match = re.fullmatch(rf"{_CAST}(?:std::)?(\w+)\s*(.*)", text, re.DOTALL)
+        if not match:
+            return Presence.LIKELY
+        if match[1] in _ALLOCATORS:
+            return self._unless_entered()
+        is_null = match[1] in ("NULL", "nullptr", "0")
+        if self._program.has_device_pointers and (is_null or match[2].startswith("(")):
+            return Presence.LIKELY
+        if is_null:
+            return self._unless_entered()
+        if match[2].startswith("("):
+            may_be_alias = not words_in(match[2]).isdisjoint(self._program.placed)
+            return Presence.LIKELY if may_be_alias else Presence.DOUBTFUL
+        is_plain = not match[2] or match[2].startswith("+") or re.fullmatch(r"\.data\(\s*\)", match[2])
+        return self.presence(match[1], value.start, steps + 1) if is_plain else Presence.LIKELY
+
+    def _is_mapped_in(self, body: Span, name: str, offset: int) -> bool:
+        for construct in constructs_of(self._reader):
+            is_lasting = construct.directive.name in ("enter data", "declare") and body.holds(construct.offset)
+            if is_lasting or (construct.body and construct.body.holds(offset)):
+                clauses = (*MAPPING_CLAUSES, "present", "deviceptr")
+                aliases = {each.root for each in construct.directive.variables(*clauses)}
+                if name in aliases or any(self._is_copy_of(name, alias, body) for alias in aliases):
+                    return True
+        return name in names_mapped_by_calls(self._reader.unit.code[slice(*body)])
+
+    def _is_copy_of(self, name: str, alias: str, body: Span) -> bool:
+        values = (self._reader.bare_code[slice(*span)] for span in self._values_given_to(alias, body))
+        return any(name in words_in(value) and not words_in(value) & set(_ALLOCATORS) for value in values)
+
+    def _values_given_to(self, name: str, span: Span) -> list[Span]:
+        assignments = re.compile(rf"(?<![\w.>]){re.escape(name)}\s*=(?!=)((?:[^;,()]|\((?:[^()]|\([^()]*\))*\))*)")
+        return [Span(*each.span(1)) for each in assignments.finditer(self._reader.bare_code, *span)]
+
+    def _arguments_for(self, parameter: str, offset: int) -> list[Span]:
+        unit, scopes = self._reader.unit, scopes_of(self._reader.unit)
+        function = scopes.function_at(offset)
+        calls = list(unit.calls({self._reader.procedure_name(offset)}))
+        head = next((call for call in calls if function and function.head.holds(call.name.start)), None)
+        names = [words_in(unit.code[slice(*span)].partition("[")[0]) for span in head.arguments] if head else []
+        position = next((number for number, words in enumerate(names) if parameter in words), None)
+        if position is None:
+            return []
+        return [
+            each.arguments[position]
+            for each in calls
+            if scopes.function_at(each.name.start) and each.arguments[position:]
+        ]
+
+
+def _is_storage(symbol: Symbol) -> bool:
+    return symbol.type.shape is Shape.ARRAY or "container" in symbol.attributes

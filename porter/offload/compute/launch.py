@@ -1,0 +1,70 @@
+"""The clauses of one `target` construct: what OpenACC would have mapped or copied without being told."""
+
+from collections.abc import Collection, Sequence
+
+from porter.analysis.usage import Use
+from porter.ir.program import Statement, Storage
+from porter.offload.compute.region import Region, is_pointer, is_scalar, span_of
+from porter.offload.lowering.dialect import Item
+from porter.offload.lowering.maps import if_clause, listed, map_clauses, merged
+
+
+def target_clauses(
+    region: Region,
+    statements: Sequence[Statement],
+    explicit: Sequence[Item],
+    handled: Collection[str] = (),
+    handed_on: bool = False,
+    is_combined: bool = False,
+) -> list[str]:
+    """`handled` names what other clauses make private or reduce. With `handed_on`, later launches read its scalars."""
+    dialect, key = region.dialect, region.key
+    uses = {name: use for name, use in region.usage(statements).variables.items() if name not in handled}
+    named = {key(item.text) for item in explicit}
+    implied = [
+        Item("tofrom" if use.written else "to", dialect.spelling(use))
+        for use in uses.values()
+        if use.name not in named and _needs_map(use, region, statements, handed_on)
+    ]
+    bases = {key(item.text).rpartition("[")[0] for item in explicit}
+    reached = [
+        item for item in dialect.reached_data(region, statements) if item.text.rpartition("[")[0] not in bases - {""}
+    ]
+    items = merged([*explicit, *implied, *reached], region.out)
+    pointers = [each.base for name, each in region.names(region.visible("deviceptr")).items() if name in uses]
+    return [
+        *map_clauses(items),
+        *listed(dialect.device_pointer_clause, pointers),
+        *if_clause(region.out, "target" if is_combined else ""),
+    ]
+
+
+def _needs_map(use: Use, region: Region, statements: Sequence[Statement], handed_on: bool) -> bool:
+    """OpenMP gives the device a copy of any scalar that is not mapped, and never hands it back."""
+    if not is_scalar(use) or is_pointer(use) or use.symbol is None or use.symbol.storage is Storage.MEMBER:
+        return False
+    if use.name in region.names(region.visible("deviceptr")):
+        return False
+    if region.lives_on_device(use):
+        return True
+    if not use.written:
+        return False
+    if use.name in region.atomic_targets or use.name in region.reductions([region.directive]):
+        return True
+    span = span_of(statements)
+    if use.name in region.reductions(region.directives_in(span)) and use.exposed:
+        return True
+    return (handed_on or region.kind == "kernels") and region.is_live_after(use, span)
+
+
+def aggregates_to_keep(region: Region) -> list[Item]:
+    """The arrays that no clause covers. Mapped around all launches, they are copied once."""
+    if region.directive.value("default"):
+        return []
+    covered = {*region.mapped, *region.out.program.placed, *region.names(region.visible("deviceptr"))}
+    covered |= region.own("private", "firstprivate").keys()
+    return [
+        Item("tofrom" if use.written else "to", region.dialect.spelling(use))
+        for use in region.variables.values()
+        if use.name not in covered and use.symbol and region.dialect.can_map_whole(use.symbol)
+    ]

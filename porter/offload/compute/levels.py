@@ -1,0 +1,101 @@
+"""Spreads a nest over teams, threads and SIMD lanes, and writes its directives."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+from porter.ir.pragmas import Line
+from porter.offload import codes
+from porter.offload.compute import private_sections
+from porter.offload.compute.nests import Nest, fills_a_team
+from porter.offload.compute.region import Region
+from porter.offload.compute.sharing import Reductions, Sharing, sharing_of
+
+
+class Level(Enum):
+    """The widest parallelism that is still to be had, as the words that claim it."""
+
+    DEVICE = "target teams distribute"
+    LEAGUE = "distribute"
+    TEAM = "team"
+    THREAD = "thread"
+
+
+def share_out(nest: Nest, region: Region, level: Level, sharing: Sharing, leading: Sequence[str] = ()) -> None:
+    """`leading` holds the clauses of the `target` part."""
+    dialect = region.dialect
+    called = region.levels_called([nest.statement])
+    has_teams = level in (Level.DEVICE, Level.LEAGUE)
+    leaves_threads = has_teams and (
+        _leaves_threads(nest, called) or bool(private_sections.sliced(nest.scratch, region))
+    )
+    needs_simd = has_teams and bool(sharing.lastprivate) and not dialect.distributes_lastprivate and not called
+    leaves_threads &= not needs_simd
+    inner_level = Level.TEAM if leaves_threads else Level.THREAD
+    inner = [
+        (each, sharing_of(each, region, sharing.reductions, is_outermost=False))
+        for each in nest.inner
+        if not needs_simd
+    ]
+    if inner_level is Level.THREAD:
+        inner = [(each, own) for each, own in inner if level is not Level.THREAD and _suits_simd(each, region, own)]
+    words = [level.value] if has_teams else []
+    if level is not Level.THREAD and not leaves_threads:
+        words.append(f"parallel {dialect.loop_word}")
+    if not leaves_threads and not inner and _suits_simd(nest, region, sharing):
+        words.append("simd")
+    elif needs_simd:
+        words.append("simd safelen(1)")
+    collapse = [f"collapse({nest.depth})"] if nest.depth > 1 else []
+    # A bare `distribute` takes no reduction: that of the teams serves.
+    own = Sharing(sharing.private) if words == [Level.LEAGUE.value] else sharing
+    _place(nest, region, *dialect.loop_construct(" ".join(words), [*collapse, *leading, *own.clauses()]))
+    for variable in nest.scratch:
+        private_sections.declare_copy(variable, nest.loops[-1], region)
+    for each, its_sharing in inner:
+        share_out(each, region, inner_level, its_sharing)
+    if has_teams and sharing.lastprivate and dialect.distributes_lastprivate:
+        message = (
+            f"`{min(sharing.lastprivate.values())}` may be read after this loop, so it is `lastprivate`, which "
+            "clang 19 gets wrong on a GPU; if it is a temporary, declare it inside the loop"
+        )
+        region.out.remark(codes.MEANING, message, nest.statement.span.start)
+    if "gang" in called and region.directive.compute:
+        region.out.remark(codes.ONE_TEAM, "the `gang` routine that this loop calls runs on one team")
+
+
+def share_each(nests: Sequence[Nest], region: Region, level: Level, enclosing: Reductions) -> None:
+    for nest in nests:
+        share_out(nest, region, level, sharing_of(nest, region, enclosing, is_outermost=level is not Level.TEAM))
+
+
+def _leaves_threads(nest: Nest, called: set[str]) -> bool:
+    """Whether a team's threads are better spent on what the nest encloses."""
+    if "vector" in nest.levels:
+        return False
+    if "worker" in nest.levels:
+        # clang gives `simd` no GPU threads, so neighbouring threads would read distant rows.
+        return bool(nest.inner) and not called and all(map(fills_a_team, nest.inner))
+    is_asked_for = "gang" in nest.levels or any(inner.levels for inner in nest.inner)
+    return bool(called) or (bool(nest.inner) and (nest.depth == 1 or is_asked_for))
+
+
+def _suits_simd(nest: Nest, region: Region, sharing: Sharing) -> bool:
+    """SIMD lanes get no `firstprivate` copies, and may start no parallel region."""
+    return not (sharing.firstprivate or sharing.shares_scalar or region.levels_called([nest.statement]))
+
+
+def _place(nest: Nest, region: Region, opening: list[Line], closing: list[Line]) -> None:
+    out, span = region.out, nest.statement.span
+    region.dialect.prepare_loops(nest.loops, out)
+    construct = region.loop_constructs.get(span.start)
+    if construct is out.construct:
+        is_in_place = construct.statement is not None and construct.statement.span == span
+    elif construct and not out.guard and not out.construct.rivals:
+        is_in_place = not region.dialect.unit.code[construct.pragma.span.end : span.start].strip(" \t\r\n0123456789")
+    else:
+        is_in_place = False
+    if construct and is_in_place:
+        out.put(construct, opening, closing)
+    else:
+        out.before(span.start, opening)
+        out.after(span, closing)

@@ -1,0 +1,53 @@
+"""`use_device` and `attach`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from porter.frontends.fortran.unit import FortranUnit
+from porter.ir.findings import Edit
+from porter.ir.pragmas import Line
+from porter.ir.program import Member, Unknown, walk
+from porter.offload.directives.variables import Variable
+from porter.offload.fortran.writing import code, fresh_name, plain, within
+from porter.offload.lowering.dialect import omp
+from porter.offload.lowering.maps import listed
+from porter.offload.lowering.rewrite import UntranslatableError
+
+if TYPE_CHECKING:
+    from porter.offload.lowering.rewrite import Rewrite
+
+
+def attach(variable: Variable, unit: FortranUnit, out: Rewrite) -> list[Line]:
+    """Mapping the pointer would also hold on to its target, so the device makes the pointer assignment itself."""
+    symbol = out.dialect.symbol_of(variable, out.construct.offset)
+    if not variable.is_member or (symbol and "pointer" not in symbol.attributes):
+        return []  # OpenMP attaches these whenever it maps them
+    name = fresh_name("attached", unit)
+    assignment = [omp("target"), code(f"{variable.base} => {name}"), omp("end target")]
+    associated = within(f"associate ({name} => {variable.base})", assignment, "end associate")
+    return within(f"if (associated({variable.base})) then", associated, "end if")
+
+
+def device_addresses(variables: list[Variable], unit: FortranUnit, out: Rewrite) -> list[str]:
+    """OpenMP takes no component here, so each gets a name of its own."""
+    aliases: dict[str, str] = {}
+    for variable in (each for each in variables if each.is_member):
+        aliases[variable.base] = fresh_name("_".join(part.name for part in variable.parts[-2:]), unit, aliases.values())
+    if aliases:
+        if out.settings.keep_openacc:
+            raise UntranslatableError("OpenMP takes no component in `use_device`; name it with `associate` first")
+        pairs = ", ".join(f"{alias} => {text}" for text, alias in aliases.items())
+        out.put(out.construct, [code(f"associate ({pairs})")], [code("end associate")])
+        out.edits += _renamed(aliases, unit, out)
+    return listed("use_device_addr", (aliases.get(each.base, each.base) for each in variables))
+
+
+def _renamed(aliases: dict[str, str], unit: FortranUnit, out: Rewrite) -> list[Edit]:
+    by_text = {plain(text): alias for text, alias in aliases.items()}
+    nodes = list(walk(*out.dialect.semantics.statements_in(out.construct.body))) if out.construct.body else []
+    for node in (each for each in nodes if isinstance(each, Unknown)):
+        if any(text in plain(unit.spelling(*node.span)) for text in by_text):
+            raise UntranslatableError("OpenMP takes no component in `use_device`; name it with `associate` first")
+    members = (each for each in nodes if isinstance(each, Member))
+    return [Edit(*each.span, alias) for each in members if (alias := by_text.get(plain(unit.spelling(*each.span))))]

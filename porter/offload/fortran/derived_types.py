@@ -1,0 +1,237 @@
+"""Maps of derived types.
+
+OpenACC maps an object shallowly, and each allocatable component when it is named. OpenMP 5 maps the components with
+the object, so a later map of one finds it present and copies nothing unless it says `always`. And once a part of an
+object is on the device, OpenMP cannot add another, so the object goes first.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from porter.errors import UnreadableError
+from porter.frontends.fortran.records import members_of
+from porter.frontends.fortran.unit import FortranUnit
+from porter.ir.pragmas import Line
+from porter.ir.program import Shape, Storage, Symbol, Type
+from porter.offload import codes
+from porter.offload.directives.variables import Variable
+from porter.offload.fortran.writing import fresh_name, plain, within
+from porter.offload.inventory.constructs import Construct, constructs_of
+from porter.offload.inventory.program import MAPPING_CLAUSES
+from porter.offload.lowering.dialect import Item, omp
+from porter.offload.lowering.maps import STRUCTURED
+from porter.offload.reading.base import Reader
+from porter.offload.reading.readers import reader_of
+from porter.vendors.project import Project
+
+if TYPE_CHECKING:
+    from porter.offload.lowering.rewrite import Rewrite
+
+INDIRECT = frozenset({"allocatable", "pointer"})
+_OBJECT, _COMPONENT = 1, 2  # depths of items
+
+
+@dataclass
+class Survey:
+    """What the project does with components, by name."""
+
+    reached: set[str] = field(default_factory=set)  # in compute regions, by way of their objects
+    updated: set[str] = field(default_factory=set)  # or attached: so the program takes them to be present
+    places: Counter[tuple[str, str]] = field(default_factory=Counter)  # for a directive and a component's path
+    objects: Counter[tuple[str, str]] = field(default_factory=Counter)  # directives that name components of an object
+    mapped_types: set[str] = field(default_factory=set)  # of the objects that data directives name
+    maps_objects: bool = False  # whole ones, that have allocatable or pointer components
+    enters_aliases: bool = False  # dummy arguments or pointers, which may stand for any component
+
+    def add(self, construct: Construct, dialect: Reader) -> None:
+        directive, body = construct.directive, construct.body
+        if directive.compute and body:
+            self.reached.update(re.findall(r"%\s*(\w+)", dialect.unit.code[slice(*body)]))
+        self.updated.update(each.parts[-1].name.lower() for each in directive.variables("self", "device", "attach"))
+        named = directive.variables(*MAPPING_CLAUSES, "delete")
+        self.places.update((directive.name, _path(each)) for each in named if each.is_member)
+        self.objects.update({(directive.name, each.root.lower()) for each in named if each.is_member})
+        for variable in named if not directive.compute else ():
+            symbol = dialect.symbol_of(variable, construct.offset)
+            self.mapped_types.update(map(_type_name, [symbol, *_held_by(symbol.type)]) if symbol else [])
+            self.maps_objects |= not symbol or has_indirect_parts(symbol.type)
+            self.enters_aliases |= directive.name == "enter data" and not variable.is_member and _is_alias(symbol)
+
+
+def survey_of(project: Project) -> Survey:
+    survey = Survey()
+    for unit in project.fortran_saying("$acc", "acc_copyin", "acc_create"):
+        if unit.words_starting("acc_copyin") or unit.words_starting("acc_create"):
+            survey.enters_aliases = survey.maps_objects = True
+        with suppress(UnreadableError):
+            for construct in constructs_of(reader_of(unit, project)) if "acc" in unit.words else ():
+                survey.add(construct, reader_of(unit, project))
+    return survey
+
+
+def _type_name(symbol: Symbol) -> str:
+    return plain(symbol.type.spelling).partition("(")[2]
+
+
+def _held_by(kind: Type) -> list[Symbol]:
+    """The components of a type, and of the objects that they hold. Each type counts once."""
+    found, seen = list(members_of(kind) or []), {kind.spelling}
+    for member in found:
+        if "pointer" not in member.attributes and member.type.spelling not in seen:
+            seen.add(member.type.spelling)
+            found += members_of(member.type) or []
+    return found
+
+
+def _is_alias(symbol: Symbol | None) -> bool:
+    return not symbol or symbol.storage is Storage.PARAMETER or bool(symbol.attributes & {"pointer", "overlaid"})
+
+
+def _path(variable: Variable) -> str:
+    return "%".join(part.name.lower() for part in variable.parts)
+
+
+def has_indirect_parts(kind: Type) -> bool:
+    return any(each.attributes & INDIRECT for each in _held_by(kind))
+
+
+def items_for(variable: Variable, symbol: Symbol | None, kind: str, out: Rewrite) -> list[Item]:
+    """For an object or a component in a data clause."""
+    directive = out.directive
+    if directive.name == "update":
+        if symbol and has_indirect_parts(symbol.type):
+            return _direct_parts(variable, symbol, kind, out)
+        return [Item(kind, variable.text)]
+    named = directive.variables(*MAPPING_CLAUSES, "delete")
+    holders = [each for each in named if _holds(each, variable)]
+    is_holder = any(_holds(variable, each) for each in named)
+    if not variable.is_member:
+        # On a `target` construct flang leaves out an object's other components once it maps an allocatable one.
+        # gfortran 16 crashes on such an object in a `target data` that has an `if`.
+        is_apart = is_holder or (
+            (directive.compute or directive.has("if")) and symbol and has_indirect_parts(symbol.type)
+        )
+        return [Item(kind, variable.text, depth=_OBJECT if is_apart else 0)]
+    added = [] if holders else _missing_object(variable, out)
+    is_new = _comes_with_object(variable, bool(holders or added), out)
+    # It may have been allocated since its object was mapped, and flang's `map` would leave the old bounds.
+    refreshed = is_new and not holders and _may_be_late(variable, symbol, out)
+    is_deep = holders or added or is_holder or refreshed or takes_no_components(variable.root.lower(), out)
+    depth = _OBJECT + len(variable.parts) - 1 if is_deep else 0
+    always = is_new and kind in ("to", "from", "tofrom")
+    return [Item(kind, variable.text, depth=depth, always=always, refreshed=refreshed), *added]
+
+
+def _may_be_late(variable: Variable, symbol: Symbol | None, out: Rewrite) -> bool:
+    if not symbol or not symbol.attributes & INDIRECT or _is_element(variable):
+        return False
+    if out.directive.name in ("enter data", "exit data"):
+        return out.directive.name == "enter data"
+    root, lasting = variable.root.lower(), out.program.entered | out.program.declared
+    if variable in out.directive.variables("present", "no_create"):
+        return False
+    return root in lasting or (bool(lasting) and _is_borrowed(root, out))
+
+
+def update_through_owner(variable: Variable, kind: str, unit: FortranUnit, out: Rewrite) -> list[Line]:
+    """flang 22 cannot compile an update whose path leads through an allocatable or a pointer component."""
+    paths = (variable._replace(parts=variable.parts[:length]) for length in range(2, len(variable.parts)))
+    symbols = filter(None, (out.dialect.symbol_of(each, out.construct.offset) for each in paths))
+    if not any(each.attributes & INDIRECT for each in symbols):
+        return []
+    name, owner = fresh_name("owner", unit), variable.base.rpartition("%")[0]
+    update = omp(f"target update {kind}({name}{variable.text.removeprefix(owner)})")
+    return within(f"associate ({name} => {owner.strip()})", [update], "end associate")
+
+
+def _is_element(variable: Variable) -> bool:
+    return bool(variable.subscripts) and all(each.second is None for each in variable.subscripts)
+
+
+def _holds(outer: Variable, inner: Variable) -> bool:
+    return _path(inner).startswith(_path(outer) + "%")
+
+
+def _direct_parts(variable: Variable, symbol: Symbol, kind: str, out: Rewrite) -> list[Item]:
+    """An update of a whole object would overwrite the addresses in it."""
+    message = f"as in OpenACC, this moves `{variable.text}` without its allocatable and pointer components"
+    out.remark(codes.MEANING, message + "; name those too if the build relied on deep copies")
+    if symbol.type.shape is Shape.ARRAY and not _is_element(variable):
+        return [Item(kind, variable.text)]
+    members = members_of(symbol.type) or []
+    direct = (each for each in members if not each.attributes & INDIRECT and not has_indirect_parts(each.type))
+    return [Item(kind, f"{variable.text}%{each.name}") for each in direct]
+
+
+def _missing_object(variable: Variable, out: Rewrite) -> list[Item]:
+    """The object of a component that is mapped alone, if regions reach the component through it."""
+    survey, name = out.dialect.project.shared(survey_of), out.directive.name
+    member, root = variable.parts[-1].name.lower(), variable.root.lower()
+    if out.directive.compute or not is_alone(variable.root.lower(), member, out) or member not in survey.reached:
+        return []
+    entered, left = survey.objects["enter data", root], survey.objects["exit data", root]
+    if name in ("data", "declare") or left in (0, entered):
+        return [Item("release" if name == "exit data" else "to", variable.root, depth=_OBJECT)]
+    if name == "enter data" and not may_be_callers(root, out):
+        message = f"OpenMP needs `{variable.root}` on the device before its components: `enter data copyin` it first"
+        out.remark(codes.MEANING, message + ", `delete` it last, and port again")
+    return []
+
+
+def _is_borrowed(root: str, out: Rewrite) -> bool:
+    """Whether other code may know the object by another name."""
+    return _is_alias(out.dialect.semantics.symbol(root, out.construct.offset))
+
+
+def may_be_callers(root: str, out: Rewrite) -> bool:
+    """Whether other code maps objects of its type, and may know it by another name."""
+    symbol = out.dialect.semantics.symbol(root, out.construct.offset)
+    mapped = out.dialect.project.shared(survey_of).mapped_types
+    return symbol is not None and _is_alias(symbol) and _type_name(symbol) in mapped
+
+
+def takes_no_components(root: str, out: Rewrite) -> bool:
+    """gfortran 16 crashes on a `target` with an `if` that maps a component of a polymorphic object."""
+    symbol = out.dialect.semantics.symbol(root, out.construct.offset)
+    is_polymorphic = symbol is not None and symbol.type.spelling.lower().startswith("class")
+    return is_polymorphic and bool(out.directive.compute) and out.directive.has("if", "self")
+
+
+def is_alone(root: str, member: str, out: Rewrite) -> bool:
+    """Whether the program maps a component, but not its object."""
+    program = out.program
+    return root not in program.placed and member in (
+        program.members_alone if _is_borrowed(root, out) else program.placed
+    )
+
+
+def _comes_with_object(variable: Variable, has_object: bool, out: Rewrite) -> bool:
+    """Whether the component is new to the device for OpenACC, while OpenMP may have mapped it with its object."""
+    program, directive = out.program, out.directive
+    member = variable.parts[-1].name.lower()
+    if any(_path(each) == _path(variable) for data in out.around for each in data.directive.variables(*STRUCTURED)):
+        return False
+    is_borrowed = _is_borrowed(variable.root.lower(), out)
+    survey = out.dialect.project.shared(survey_of)
+    may_be_placed = is_borrowed or any(part.name.lower() in program.placed for part in variable.parts[:-1])
+    if not has_object and not (may_be_placed and survey.maps_objects):
+        return False
+    symbol = out.dialect.symbol_of(variable, out.construct.offset)
+    if symbol and not symbol.attributes & INDIRECT and member not in program.members_alone:
+        return False
+    if directive.compute:
+        return member not in program.placed
+    if directive.name != "data":
+        return True
+    places = survey.places
+    if is_borrowed:  # it may be any object, and a caller may hold it
+        return (
+            member not in program.entered
+            and sum(n for (d, p), n in places.items() if d == "data" and p.endswith("%" + member)) == 1
+        )
+    return not places["enter data", _path(variable)]

@@ -1,0 +1,39 @@
+"""A pure procedure may hold OpenACC's directives, but hardly any of OpenMP's."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from porter.frontends.fortran.fragment import Fragment
+from porter.frontends.fortran.scopes import Scope, scopes_of
+from porter.frontends.fortran.unit import FortranUnit
+from porter.ir.findings import Edit
+from porter.ir.pragmas import Kind
+from porter.offload import codes
+
+if TYPE_CHECKING:
+    from porter.offload.lowering.rewrite import Rewrite
+
+_PURE_DIRECTIVES = ("omp declare", "omp simd")
+
+
+def give_up_purity(unit: FortranUnit, out: Rewrite) -> None:
+    scope = scopes_of(unit).at(out.construct.offset).program_unit
+    words = set(re.findall(r"\w+", scope.prefix))
+    if "impure" in words or words.isdisjoint(("pure", "elemental")):
+        return
+    if all(line.kind is not Kind.DIRECTIVE or line.text.startswith(_PURE_DIRECTIVES) for line in out.emitted):
+        return
+    heading = Fragment.of(unit, unit.statements[scope.first])
+    word, text = ("pure", "im") if "pure" in words else ("elemental", "impure ")
+    start = heading.starts[scope.prefix.index(word)]
+    out.edits.append(Edit.insert(start, text.upper() if unit.text[start].isupper() else text))
+    if scope not in (reported := unit.derived(_reported)):
+        reported.add(scope)
+        message = f"`{scope.name}` is now impure, so that it can hold OpenMP directives; its pure callers must follow"
+        out.remark(codes.MEANING, message, start)
+
+
+def _reported(_: FortranUnit) -> set[Scope]:
+    return set()

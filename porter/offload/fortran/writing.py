@@ -1,0 +1,82 @@
+"""Edits to statements, as opposed to directives."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from itertools import count
+from typing import TYPE_CHECKING
+
+from porter.frontends.fortran.pragmas import FortranPragmas
+from porter.frontends.fortran.unit import FortranUnit
+from porter.ir.findings import Edit, Rank
+from porter.ir.pragmas import KEPT, Kind, Line
+from porter.ir.source import Span
+
+if TYPE_CHECKING:
+    from porter.ir.program import Semantics
+    from porter.offload.lowering.rewrite import Rewrite
+    from porter.vendors.project import Project
+
+
+def code(text: str, depth: int = 0) -> Line:
+    return Line(Kind.CODE, text, depth)
+
+
+def deeper(lines: Sequence[Line]) -> list[Line]:
+    return [line._replace(depth=line.depth + 1) for line in lines]
+
+
+def within(opening: str, lines: Sequence[Line], closing: str) -> list[Line]:
+    return [code(opening), *deeper(lines), code(closing)]
+
+
+def block(lines: Sequence[Line], region: int | None, offset: int, unit: FortranUnit) -> list[Line]:
+    """A `block` to stand at an offset. OpenMP would end the region around it there too, if nothing came first."""
+    is_first = region is not None and unit.statement_index(region) == unit.statement_index(offset)
+    return [code("continue")] * is_first + within("block", lines, "end block")
+
+
+def plain(text: str) -> str:
+    """For comparing."""
+    return "".join(text.lower().split())
+
+
+def fresh_name(name: str, unit: FortranUnit, taken: Collection[str] = ()) -> str:
+    candidates = (name + f"_{number}" * (number > 1) for number in count(1))
+    return next(each for each in candidates if each.lower() not in unit.words and each not in taken)
+
+
+def replace_statement(span: Span, lines: list[Line], unit: FortranUnit, out: Rewrite) -> list[Edit]:
+    """A one-line `if` around the statement becomes a construct. An OpenACC build that is kept sees the original."""
+    pragmas = unit.derived(FortranPragmas)
+    source = unit.statement_at(span.start)
+    if source and source.start < span.start:
+        lines = within(f"{unit.spelling(source.start, span.start).strip()} then", lines, "end if")
+        span = Span(source.start, span.end)
+    if not out.settings.keep_openacc:
+        return [pragmas.statement(span, lines)]
+    otherwise = [Line(Kind.PREPROCESSOR, "#else"), *lines, Line(Kind.PREPROCESSOR, "#endif")]
+    return [
+        pragmas.before(span.start, [Line(Kind.PREPROCESSOR, f"#ifdef _OPENACC /* {KEPT} */")], Rank.NEXT_TO_STATEMENT),
+        pragmas.after(span.end, otherwise, -Rank.NEXT_TO_STATEMENT),
+    ]
+
+
+def hidden_from_openacc(lines: list[Line], unit: FortranUnit, project: Project) -> list[Line]:
+    if not (project.settings.keep_openacc and unit.is_preprocessed):
+        return lines
+    return [Line(Kind.PREPROCESSOR, f"#ifndef _OPENACC /* {KEPT} */"), *lines, Line(Kind.PREPROCESSOR, "#endif")]
+
+
+def on_return(lines: list[Line], offset: int, unit: FortranUnit, semantics: Semantics) -> list[Edit]:
+    """Lines at each way out of the procedure around an offset."""
+    from porter.ir.program import Jump, walk
+
+    pragmas, body = unit.derived(FortranPragmas), semantics.procedure_at(offset)
+    if not body:
+        return []
+    statements = semantics.statements_in(body)
+    returns = [node for node in walk(*statements) if isinstance(node, Jump) and node.kind == "return"]
+    edits = [edit for each in returns for edit in pragmas.around(each.span, lines, [])]
+    ends_in_return = bool(returns) and returns[-1] is statements[-1]
+    return edits if ends_in_return else [*edits, pragmas.before(body.end, lines, Rank.NEXT_TO_STATEMENT)]

@@ -1,0 +1,110 @@
+"""`data`, `enter data`, `exit data`, `update` and `host_data`."""
+
+from collections.abc import Sequence
+
+from porter.ir.pragmas import Kind, Line
+from porter.offload import codes
+from porter.offload.directives.variables import Variable
+from porter.offload.inventory.program import MAPPING_CLAUSES
+from porter.offload.lowering.dialect import Item, MemberPointers, omp
+from porter.offload.lowering.maps import STRUCTURED, directives_for, entry_and_exit, if_clause, items_of, map_clauses
+from porter.offload.lowering.queues import ordering
+from porter.offload.lowering.rewrite import Rewrite
+
+
+def lower_region(out: Rewrite) -> None:
+    enclose(out, items_of(out, STRUCTURED), ordering(out, can_defer=False)[0])
+
+
+def enclose(out: Rewrite, items: list[Item], ahead: list[Line]) -> None:
+    """Puts a data region for these items around the construct."""
+    texts = {item.text for item in items}
+    for variable in (each for each in out.directive.variables("no_create") if each.text in texts):
+        out.remark(codes.MEANING, f"OpenMP has no `no_create`: `{variable.text}` is allocated if it is not present")
+    items, declarations, after_entry, after_exit = (
+        out.dialect.member_pointers(items, out) if items else MemberPointers([])
+    )
+    # An object must be on the device before a pointer in it can be attached.
+    owners_first = out.directive.has("attach") or any(item.rows for item in items)
+    apart = [item for item in items if item.depth or (owners_first and not item.text.endswith(":0]"))]
+    entering, leaving = entry_and_exit(apart, if_clause(out), out)
+    statements = [out.construct.statement] if out.construct.statement else []
+    snapshots, leaving = out.dialect.as_on_entry(leaving, statements, out)
+    opening = [*ahead, *declarations, *snapshots, *entering, *after_entry, *_attached(out, "attach", attaching=True)]
+    closing = [*_attached(out, "attach", attaching=False), *leaving, *after_exit]
+    if declarations or snapshots:
+        opening, closing = [Line(Kind.CODE, "{"), *opening], [*closing, Line(Kind.CODE, "}")]
+    elif opening:
+        out.dialect.as_one_statement(opening, closing, out.construct.pragma)
+    out.put(out.construct, opening, closing)
+    if plain := [item for item in items if item not in apart]:
+        out.put(
+            out.construct, *out.dialect.block(omp("target data", *map_clauses(plain), *if_clause(out)), "target data")
+        )
+
+
+def lower_enter(out: Rewrite) -> None:
+    mapped = out.dialect.member_pointers(items_of(out, {"copyin": "to", "create": "alloc"}), out)
+    attaching = [*mapped.after_entry, *_attached(out, "attach", attaching=True)]
+    _put(out, [("target enter data", mapped.items)], mapped.declarations, behind=attaching)
+
+
+def lower_exit(out: Rewrite) -> None:
+    """OpenMP has one reference count where OpenACC has two, so what a `data` region holds must not be let go."""
+    key = out.dialect.key
+    held = {key(each.base) for data in out.around for each in data.directive.variables(*MAPPING_CLAUSES)}
+    leaving = out.directive.variables("copyout", "delete")
+    never_entered = [each for each in leaving if key(each.base) in held and not _was_entered(each, out)]
+    items = items_of(out, {"copyout": "from", "delete": "release"}, without=never_entered)
+    items, declarations, _, after_exit = out.dialect.member_pointers(items, out)
+    steps = [("target exit data", items)]
+    if out.directive.has("finalize") and any(key(each.base) in held for each in leaving):
+        out.remark(
+            codes.MEANING, "`finalize` would also end the enclosing `data` region's hold: one reference is let go"
+        )
+    elif out.directive.has("finalize"):
+        copied = [item for item in items if item.kind == "from"]
+        steps = [("target update", copied), ("target exit data", [item._replace(kind="delete") for item in items])]
+    _put(out, steps, declarations, _attached(out, "detach", attaching=False), after_exit)
+
+
+def _was_entered(variable: Variable, out: Rewrite) -> bool:
+    return out.dialect.key(variable.parts[-1].name) in out.program.entered
+
+
+def lower_update(out: Rewrite) -> None:
+    steps = [items_of(out, {clause: kind}) for clause, kind in (("self", "from"), ("device", "to"))]
+    _put(out, [("target update", items) for items in steps])
+
+
+def lower_host_data(out: Rewrite) -> None:
+    if clauses := out.dialect.device_addresses(out.directive.variables("use_device"), out):
+        out.put(out.construct, *out.dialect.block(omp("target data", *clauses, *if_clause(out)), "target data"))
+
+
+def _attached(out: Rewrite, clause: str, attaching: bool) -> list[Line]:
+    return [line for each in out.directive.variables(clause) for line in out.dialect.attach(each, attaching, out)]
+
+
+def _put(
+    out: Rewrite,
+    steps: list[tuple[str, list[Item]]],
+    declarations: Sequence[Line] = (),
+    ahead: Sequence[Line] = (),
+    behind: Sequence[Line] = (),
+) -> None:
+    is_one_directive = sum(bool(items) for _, items in steps) == 1 and not ahead and not behind
+    is_flat = not any(item.depth or item.rows for _, items in steps for item in items)
+    waits, queue = ordering(out, can_defer=is_one_directive and is_flat and out.dialect.defers_transfers)
+    moves = [line for name, items in steps for line in directives_for(name, items, [*if_clause(out), *queue], out)]
+    lines = [*waits, *declarations, *ahead, *moves, *behind]
+    if declarations:
+        lines = [Line(Kind.CODE, "{"), *(each._replace(depth=each.depth + 1) for each in lines), Line(Kind.CODE, "}")]
+    put_alone(out, lines)
+
+
+def put_alone(out: Rewrite, lines: list[Line]) -> None:
+    """Lines in the place of a directive that applies to no statement."""
+    closing: list[Line] = []
+    out.dialect.as_one_statement(lines, closing, out.construct.pragma)
+    out.put(out.construct, [*lines, *closing])

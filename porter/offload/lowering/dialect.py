@@ -1,0 +1,221 @@
+"""What the lowering asks of a language."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from porter.ir.pragmas import Kind, Line, Pragma
+from porter.ir.program import Loop, Statement, Symbol
+from porter.ir.source import Span
+from porter.offload.directives.parser import Directive
+from porter.offload.directives.variables import Variable
+from porter.offload.reading.base import Reader
+
+if TYPE_CHECKING:
+    from porter.analysis.usage import Use
+    from porter.offload.compute.region import Region
+    from porter.offload.lowering.rewrite import Rewrite
+
+
+class Rows(NamedTuple):
+    """A host loop over the rows of an array."""
+
+    counter: str
+    first: str
+    length: str
+
+
+class Item(NamedTuple):
+    """One item of a `map` clause, or of `target update`."""
+
+    kind: str  # to, from, tofrom, alloc, release or delete
+    text: str
+    rows: tuple[Rows, ...] = ()  # the loops that `text` must stand in
+    depth: int = 0  # an item with a depth needs a directive of its own: after shallower ones, and undone before them
+    always: bool = False  # it is copied even if it is present
+    refreshed: bool = False  # on entry a `target update` copies it, since that alone brings a component's bounds
+
+
+class MemberPointers(NamedTuple):
+    """Items in which local pointers take the place of members."""
+
+    items: list[Item]
+    declarations: Sequence[Line] = ()
+    after_entry: Sequence[Line] = ()
+    after_exit: Sequence[Line] = ()
+
+
+class ImplicitLoops(NamedTuple):
+    """A statement that is no loop, but can be written as nests of independent ones."""
+
+    is_one_launch: bool
+    launch: Callable[[list[Item], list[str]], None]  # rewrites it, with these maps and further clauses
+
+
+def omp(*parts: str, depth: int = 0) -> Line:
+    return Line(Kind.DIRECTIVE, " ".join(filter(None, ("omp", *parts))), depth)
+
+
+class Dialect(Reader):
+    """Reads as a `Reader` does, and knows how its language spells OpenMP."""
+
+    loop_word: str
+    has_restrict = False
+    has_loop_macros = False
+    copies_aggregates = False  # whether compilers take arrays and records as `firstprivate` on a combined construct
+    defers_transfers: bool  # whether compilers take `depend` on data directives
+    distributes_lastprivate = True  # whether compilers take it on `distribute` without `simd`
+    maps_indices = True  # whether compilers let a `map` name the index of the loop that it stands on
+    device_pointer_clause: str
+    negation: str
+    conjunction: str
+
+    # Spelling
+
+    def spelling(self, use: Use) -> str:
+        return use.name
+
+    def reduction_operator(self, operator: str, symbol: Symbol | None) -> str:
+        """From C's spelling."""
+        return operator
+
+    def reduction_item(self, variable: Variable) -> str:
+        return variable.text
+
+    def expression(self, text: str, out: Rewrite) -> str:
+        """An expression from a clause, with OpenACC's runtime names ported."""
+        return text
+
+    @abstractmethod
+    def block(self, directive: Line, name: str, statements: int = 1) -> tuple[list[Line], list[Line]]:
+        """The lines that open and close the construct `name` around some statements."""
+
+    def as_one_statement(self, opening: list[Line], closing: list[Line], pragma: Pragma) -> None:
+        """Adds braces where lines take the place of a directive that is the whole body of an `if` or a loop."""
+        return
+
+    def target_region(
+        self, name: str, clauses: list[str], offset: int, statements: int = 1
+    ) -> tuple[list[Line], list[Line]]:
+        """The lines around a `target` or `target teams` region that starts at an offset."""
+        return self.block(omp(name, *clauses), name, statements)
+
+    def finish(self, out: Rewrite) -> None:
+        """Called once a construct has been lowered."""
+        return
+
+    # Data
+
+    def items(self, variable: Variable, kind: str, out: Rewrite) -> list[Item]:
+        """What a variable of a data clause comes to. `out.construct` holds the clause."""
+        return [Item(kind, variable.text)]
+
+    def update_by_statements(self, item: Item, out: Rewrite) -> list[Line]:
+        """Lines that move an item, if no plain `target update` can."""
+        return []
+
+    def for_each_row(self, rows: Sequence[Rows], line: Line) -> list[Line]:
+        raise NotImplementedError
+
+    def member_pointers(self, items: list[Item], out: Rewrite) -> MemberPointers:
+        return MemberPointers(items)
+
+    def as_on_entry(
+        self, leaving: list[Line], statements: Sequence[Statement], out: Rewrite
+    ) -> tuple[list[Line], list[Line]]:
+        """Lines that remember what the statements change, and the `exit data` lines that use those values."""
+        return [], leaving
+
+    @abstractmethod
+    def attach(self, variable: Variable, attaching: bool, out: Rewrite) -> list[Line]:
+        """Lines that attach or detach a pointer."""
+
+    @abstractmethod
+    def device_addresses(self, variables: list[Variable], out: Rewrite) -> list[str]:
+        """The clauses for `use_device`."""
+
+    def reached_data(self, region: Region, statements: Sequence[Statement]) -> list[Item]:
+        """Maps that these statements need for what they reach through pointers or components."""
+        return []
+
+    def implied_data(self, region: Region) -> list[Item]:
+        """Maps for the whole region that OpenACC compilers work out for themselves."""
+        return []
+
+    @abstractmethod
+    def can_map_whole(self, symbol: Symbol) -> bool:
+        """Whether it is an array that a `map` clause may name without bounds."""
+
+    def add_requirements(self, out: Rewrite) -> None:
+        """Told of each construct. Adds what its file must `require` of the device."""
+        return
+
+    # Declarations and calls
+
+    @abstractmethod
+    def declare_routine(self, out: Rewrite) -> None: ...
+
+    @abstractmethod
+    def declare_data(self, out: Rewrite) -> None: ...
+
+    @abstractmethod
+    def select_device(self, number: str, condition: str, out: Rewrite) -> list[Line]:
+        """Without a number, the host is selected."""
+
+    def queue_object(self, number: str, out: Rewrite) -> str:
+        """What `depend` names for a queue. With none, the work stays synchronous."""
+        return ""
+
+    # Loops
+
+    def implicit_loops(self, statement: Statement, region: Region) -> ImplicitLoops | None:
+        """Asked of each statement of a region that is no counted loop and lies in no parallel one."""
+        return None
+
+    def implied_directive(self, loop: Statement) -> Directive | None:
+        """What the language itself asserts of a loop."""
+        return None
+
+    def shadowing_indices(self, loops: Sequence[Loop]) -> list[str]:
+        """Indices that only share their names with variables, which must keep their values."""
+        return []
+
+    def obstacle_in(self, loop: Loop) -> str:
+        """Why a loop must stay serial, whatever its directive says."""
+        return ""
+
+    def can_hold_launches(self, statement: Statement) -> bool:
+        """Whether the host can run a construct while the device runs what it encloses."""
+        return True
+
+    def is_canonical(self, statement: Statement) -> bool:
+        """Whether OpenMP can share out a loop that the semantic layer does not see as counted."""
+        return False
+
+    def around_lone_loop(
+        self, loop: Statement, statements: Sequence[Statement], out: Rewrite
+    ) -> tuple[list[Line], list[Line]]:
+        """Lines around the statements of a `target teams` region that has one nest, and other code too."""
+        return [], []
+
+    def prepare_loops(self, loops: Sequence[Loop], out: Rewrite) -> None:
+        """Told of each nest that gets a directive."""
+        return
+
+    def prepare_region(self, region: Region) -> None:
+        """Told of each region before any of its directives is written."""
+        return
+
+    def hidden_code(self, span: Span, statements: Sequence[Statement]) -> list[Span]:
+        """The branches of `#if` in a span that these statements leave out."""
+        return []
+
+    def sets_variables(self, span: Span) -> bool:
+        """Whether hidden code may assign to a scalar."""
+        return True
+
+    def loop_construct(self, name: str, clauses: list[str]) -> tuple[list[Line], list[Line]]:
+        """The lines above and below a loop."""
+        return [omp(name, *clauses)], []

@@ -1,0 +1,106 @@
+"""What reading directives asks of a language."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+from porter.frontends.c.expansion import Definition, expand
+from porter.frontends.c.preprocessor import Conditional, Nesting
+from porter.frontends.semantics import semantics_of
+from porter.ir.pragmas import Pragma, Pragmas
+from porter.ir.program import Semantics, Statement, Symbol
+from porter.ir.source import Source, Span
+from porter.offload.directives.parser import Directive, UnknownClauseError, parse
+from porter.offload.directives.variables import Variable
+from porter.vendors.project import Project
+
+_MOST_MACROS = 16
+
+
+class Reader(ABC):
+    has_end_directives: bool
+    unit: Source
+    pragmas: Pragmas
+
+    def __init__(self, unit: Source, project: Project) -> None:
+        self.unit = unit
+        self.project = project
+
+    @cached_property
+    def semantics(self) -> Semantics:
+        return semantics_of(self.unit, self.project)
+
+    @property
+    @abstractmethod
+    def conditionals(self) -> list[Conditional]: ...
+
+    @property
+    @abstractmethod
+    def nesting(self) -> Nesting: ...
+
+    @property
+    def preprocessor_code(self) -> str:
+        return self.unit.code
+
+    @property
+    def is_preprocessed(self) -> bool:
+        return True
+
+    @abstractmethod
+    def macro(self, name: str) -> Definition | None:
+        """A macro's definition, if all builds agree on it."""
+
+    def key(self, name: str) -> str:
+        """A name as the semantic layer spells it."""
+        return name
+
+    def parse(self, text: str) -> Directive:
+        """Macros are expanded where they stand for clauses, and nowhere else."""
+        for _ in range(_MOST_MACROS):
+            try:
+                return parse(text)
+            except UnknownClauseError as error:
+                definition = self.macro(error.word)
+                if not definition:
+                    raise
+                text = expand(text, {error.word: definition})
+        return parse(text)
+
+    def statement_after(self, pragma: Pragma) -> Statement | None:
+        return self.semantics.statement_after(pragma.span.end)
+
+    def dead_code(self) -> list[Span]:
+        """What `#if 0` hides from every build."""
+        branches = (branch for conditional in self.conditionals for branch in conditional.branches)
+        return [each.body for each in branches if self.preprocessor_code[slice(*each.directive.argument)] == "0"]
+
+    def are_alternatives(self, first: Pragma, second: Pragma) -> bool:
+        """Whether no build sees both."""
+        return first.span == second.span or any(
+            branch.body.holds(first.offset) and not branch.body.holds(second.offset)
+            for each in self.nesting.around(second.offset)
+            for branch in each.branches
+        )
+
+    def symbol_of(self, variable: Variable, offset: int) -> Symbol | None:
+        """The symbol of the last name in a variable."""
+        parts = variable.parts[1:] if variable.root == "this" and variable.is_member else variable.parts
+        symbol = self.semantics.symbol(self.key(parts[0].name), offset)
+        for part in parts[1:]:
+            record = symbol.type if symbol else None
+            while record and record.element:
+                record = record.element
+            symbol = self.semantics.member(record, self.key(part.name)) if record else None
+        return symbol
+
+    def owner_of(self, variable: Variable) -> str:
+        """The name of the object that a variable is, or may be, a member of."""
+        return variable.parts[-2].name if variable.is_member else ""
+
+    @abstractmethod
+    def routine_name(self, pragma: Pragma) -> str:
+        """The procedure that a `routine` directive without a name applies to."""
+
+    @abstractmethod
+    def procedure_name(self, offset: int) -> str: ...

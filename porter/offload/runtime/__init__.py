@@ -1,0 +1,1 @@
+"""What the routines of OpenACC's library become, wherever they stand: in code or in a clause."""

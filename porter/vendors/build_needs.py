@@ -1,0 +1,143 @@
+"""What the sources ask of the build, once they are ported."""
+
+import os
+import re
+from functools import cached_property
+
+from porter.frontends.c.unit import HEADER_SUFFIXES
+from porter.ir.source import Language
+from porter.packs.pack import Requirement
+from porter.vendors.project import Project
+
+_HIP_HEADER = re.compile(r"(?:hip\w*|roc(?:blas|fft|rand|sparse|solver|prim|tracer|wmma)|rccl)/|(?:.*/)?porter_hip\.h$")
+_OPENMP_TARGET = re.compile(
+    r"(?im)^[ \t]*(?:#[ \t]*pragma[ \t]+|[!c*]\$)omp[ \t]+(?:begin[ \t]+)?(?:declare[ \t]+)?target\b"
+)
+_HIP_SUPPORT = "cuda/names"
+_HIPFORT_PACK = "fortran_libraries/"
+_HIPFORT_LIBRARIES = {"cublas": "hipblas", "cufft": "hipfft", "nvtx": "roctx64"}
+
+
+def has_offload_directives(text: str) -> bool:
+    return "target" in text.lower() and _OPENMP_TARGET.search(text) is not None
+
+
+class BuildNeeds:
+    """The one statement of what a port needs from its build, which every build rule reads.
+
+    Get it through `project.shared(BuildNeeds)`."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._sources = project.paths(Language.C, Language.FORTRAN)
+
+    @cached_property
+    def _headers_by_file(self) -> dict[str, set[str]]:
+        """The GPU vendors' headers that each file includes itself."""
+        project = self._project
+        return {
+            path: headers
+            for path in project.paths(Language.C)
+            if path not in project.nvidia_side
+            if (headers := set(filter(self._is_vendors, project.index.external_headers([path]))))
+        }
+
+    def _is_vendors(self, header: str) -> bool:
+        return bool(_HIP_HEADER.match(header) or self._project.catalog.header(header))
+
+    @cached_property
+    def hip_units(self) -> set[str]:
+        """The translation units that need HIP's headers."""
+        project = self._project
+        direct = {path for path in self._sources if path.endswith((".cu", ".hip"))}.union(self._headers_by_file)
+        direct |= {each.path for each in project.source_findings if each.edits and each.library}
+        direct.add(project.support.path_for(_HIP_SUPPORT))
+        reached = {unit for path in direct for unit in project.index.seen_by(path)} - project.nvidia_side
+        return {path for path in reached if os.path.splitext(path)[1].lower() not in HEADER_SUFFIXES}
+
+    @cached_property
+    def host_units(self) -> set[str]:
+        """Those of them that a build gives to the host's C or C++ compiler."""
+        files = self._project.files
+        return {each for each in self.hip_units if files.get(each) is Language.C and not each.endswith((".cu", ".hip"))}
+
+    @cached_property
+    def wants_hip(self) -> bool:
+        return self.is_unknown or bool(self.hip_units or self.hipfort_users)
+
+    @cached_property
+    def wants_offload(self) -> bool:
+        if self._is_asked_for(Requirement.OFFLOAD):
+            return True
+        units = self._project.units(Language.C, Language.FORTRAN)
+        return self.is_unknown or bool(self.hipfort_users) or any(has_offload_directives(unit.text) for unit in units)
+
+    def _is_asked_for(self, requirement: Requirement) -> bool:
+        """Whether a source is changed by a pack whose manifest `requires` this."""
+        packs = self._project.packs
+        rules = {each.rule for each in self._project.source_findings if each.edits}
+        origins = (packs.by_name.get(packs.origin(rule)[1]) for rule in rules)
+        return any(pack and requirement in pack.requires for pack in origins)
+
+    def _units_including(self, pattern: str) -> set[str]:
+        index = self._project.index
+        paths = (path for path in self._sources if any(re.match(pattern, h) for h in index.external_headers([path])))
+        return {unit for path in paths for unit in index.seen_by(path)} & self.hip_units
+
+    @cached_property
+    def need_cxx17(self) -> set[str]:
+        return self._units_including(r"thrust/|(?:hip)?cub/|rocprim/")
+
+    @cached_property
+    def need_roctx(self) -> set[str]:
+        return self._units_including(r"nvtx3/|nvToolsExt|roctracer/roctx")
+
+    @cached_property
+    def need_threads(self) -> set[str]:
+        return self._units_including(r"(?:pthread\.h|thread|future)$")
+
+    @cached_property
+    def need_openmp(self) -> set[str]:
+        """The .cu files that have OpenMP in their host code."""
+        units = self._project.units(Language.C)
+        return {unit.path for unit in units if unit.path.endswith(".cu") and unit.words >= {"pragma", "omp"}}
+
+    @cached_property
+    def uses_libm(self) -> bool:
+        return not self._project.index.external_headers(self._sources).isdisjoint(("math.h", "complex.h", "tgmath.h"))
+
+    @cached_property
+    def hipfort_users(self) -> set[str]:
+        """The Fortran sources that use the modules which porter writes on top of hipfort."""
+        findings = self._project.source_findings
+        ported_now = {each.path for each in findings if any(need.startswith(_HIPFORT_PACK) for need in each.needs)}
+        earlier = self._project.units(Language.FORTRAN) if os.path.exists(self._hipfort_path) else ()
+        users = ported_now | {unit.path for unit in earlier if unit.words_starting("porter_")}
+        return users & self._project.files.keys()
+
+    @property
+    def _hipfort_path(self) -> str:
+        return self._project.support.path_for(f"{_HIPFORT_PACK}constants")
+
+    @property
+    def hipfort_modules(self) -> str:
+        """The file that holds those modules, if any source uses them."""
+        return self._hipfort_path if self.hipfort_users else ""
+
+    @cached_property
+    def hipfort_libraries(self) -> list[str]:
+        words = {word.lower() for path in self.hipfort_users for word in self._project.unit(path).words}
+        used = (library for part, library in _HIPFORT_LIBRARIES.items() if any(part in word for word in words))
+        return [*used, "amdhip64"]
+
+    @property
+    def is_unknown(self) -> bool:
+        """Whether no sources are in sight, so that a build file has to speak for itself."""
+        return not self._sources
+
+    def is_nvidia_side(self, folder: str) -> bool:
+        """Whether the GPU sources in a folder are a CUDA back end that has a HIP one beside it."""
+        prefix = os.path.join(folder, "") if folder not in ("", ".") else ""
+        return any(path.startswith(prefix) for path in self._project.nvidia_side) and not any(
+            path.startswith(prefix) for path in self.hip_units
+        )

@@ -1,0 +1,131 @@
+"""The conditionals that test NVIDIA's architecture, compiler or toolkit."""
+
+import re
+from functools import cached_property
+
+from porter.frontends.c.conditions import Lookup, condition_of, outcomes
+from porter.frontends.c.device_code import device_function_at, runs_only_on_gpu
+from porter.frontends.c.preprocessor import Conditional
+from porter.frontends.c.scopes import Scope, scopes_of
+from porter.frontends.c.unit import CUnit
+from porter.ir.source import Span
+from porter.vendors import branches as vendor_branches
+from porter.vendors import macros as vendor_macros
+from porter.vendors.branch_contents import count_within, does_work, missing_features, polyfills
+from porter.vendors.macros import ARCHITECTURE, NVIDIA_MACROS, Generation, Pass
+from porter.vendors.switches import known_about
+
+_SEPARATE_HIP_TESTS = {
+    "__CUDACC__": {"__HIPCC__", "__HIP__"},
+    "__NVCC__": {"__HIPCC__", "__HIP__"},
+    ARCHITECTURE: {"__HIP_DEVICE_COMPILE__"},
+}
+
+
+class Test:
+    """A conditional that names NVIDIA's macros, in its surroundings."""
+
+    def __init__(self, unit: CUnit, conditional: Conditional) -> None:
+        self.unit = unit
+        self.conditional = conditional
+        self.text = " ; ".join(condition_of(branch, unit.code) for branch in conditional.branches)
+        self.names = NVIDIA_MACROS.intersection(vendor_macros.names_in(self.text))
+        self.compares_values = vendor_macros.compares_values(self.text)
+        self.is_settled = vendor_branches.is_joint(conditional, unit.code)
+        self._unseen: dict[Generation | None, list[Span]] = {}
+
+    @cached_property
+    def device_function(self) -> Scope | None:
+        return device_function_at(self.unit, self.conditional.span.start)
+
+    @cached_property
+    def function(self) -> Scope | None:
+        return self.device_function or scopes_of(self.unit).function_at(self.conditional.span.start)
+
+    @cached_property
+    def is_device_code(self) -> bool:
+        scopes = scopes_of(self.unit)
+        if not self.compares_values:
+            return False
+        if self.function:
+            return runs_only_on_gpu(scopes.head_of(self.function))
+        bodies = [scopes.code[slice(*branch.body)] for branch in self.conditional.branches]
+        return any(map(str.strip, bodies)) and all(runs_only_on_gpu(body) for body in bodies if body.strip())
+
+    @cached_property
+    def is_alike_in_both_passes(self) -> bool:
+        """Whether the host's pass takes the GPU's branch, because it would stumble over the one that nvcc gives it."""
+        if not self.is_device_code:
+            return False
+        taken = self._outcomes(vendor_macros.as_meant(Pass.HOST, Generation(), False))
+        parsed = [each.body for each, holds in zip(self.conditional.branches, taken, strict=True) if holds is not False]
+        return any(count_within(self.unit.derived(obstacles), parsed) for obstacles in (missing_features, polyfills))
+
+    @cached_property
+    def working(self) -> set[Span]:
+        return {branch.body for branch in self.conditional.branches if does_work(self.unit, branch.body)}
+
+    def lookups(self, generation: Generation | None) -> dict[Pass, Lookup]:
+        """The macros in each pass that meets this code: as meant for a generation, or else as they really are."""
+        needs_gpu_compiler = self.is_device_code or (self.compares_values and self.unit.suffix == ".cu")
+        passes = [Pass.HOST, Pass.DEVICE] if needs_gpu_compiler else list(Pass)
+        if generation is None:
+            return {each: vendor_macros.as_written(each) for each in passes}
+        alike = self.is_alike_in_both_passes
+        return {each: self._with_constants(vendor_macros.as_meant(each, generation, alike)) for each in passes}
+
+    def _with_constants(self, lookup: Lookup) -> Lookup:
+        constants = known_about(self.unit).switches.constants
+        return lambda name: constants[name] if name in constants else lookup(name)
+
+    def unseen(self, generation: Generation | None) -> list[Span]:
+        """The bodies that no pass takes."""
+        if generation not in self._unseen:
+            taken = zip(*map(self._outcomes, self.lookups(generation).values()), strict=True)
+            bodies = (branch.body for branch in self.conditional.branches)
+            self._unseen[generation] = [body for body, each in zip(bodies, taken, strict=True) if set(each) == {False}]
+        return self._unseen[generation]
+
+    def unrun(self, generation: Generation | None) -> list[Span]:
+        """The bodies that the GPU does not take."""
+        taken = self._outcomes(self.lookups(generation)[Pass.DEVICE])
+        return [branch.body for branch, each in zip(self.conditional.branches, taken, strict=True) if each is False]
+
+    def is_decided(self, generation: Generation) -> bool:
+        return None not in self._outcomes(self.lookups(generation)[Pass.DEVICE])
+
+    def _outcomes(self, lookup: Lookup) -> list[bool | None]:
+        if not self.compares_values and self.names <= vendor_macros.HEADER_VERSIONS.keys():
+            return [None] * len(self.conditional.branches)  # it asks whether a header has been included
+        return list(outcomes(self.conditional, self.unit.code, lookup))
+
+
+def tests_in(unit: CUnit) -> list[Test]:
+    """Those that AMD builds meet, and that their authors did not write with AMD in mind."""
+    two_vendor = unit.derived(vendor_branches.two_vendor_conditionals)
+    tested_for_hip = {
+        name for each in two_vendor for names in vendor_branches.names_tested(each, unit.code) for name in names
+    }
+    # Where HIP's compiler has tests of its own, a test of nvcc means nvcc.
+    deliberate = {name for name, twins in _SEPARATE_HIP_TESTS.items() if twins & tested_for_hip}
+    redefined = {macro.name for macro in unit.macros}
+    skipped = {each.span for each in vendor_branches.vendor_choices(unit)}
+    return [
+        test
+        for conditional in unit.conditionals
+        if (test := Test(unit, conditional)).names
+        and conditional.span not in skipped
+        and not vendor_branches.is_within(conditional.span.start, unit.derived(vendor_branches.nvidia_sides))
+        and (test.compares_values or not test.names <= deliberate)
+        and not (
+            two_vendor
+            and any(map(vendor_branches.is_cuda_switch, set(vendor_macros.names_in(test.text)) - NVIDIA_MACROS))
+        )
+        and not test.names & redefined
+        and not _holds_only_pragmas(unit, conditional)
+    ]
+
+
+def _holds_only_pragmas(unit: CUnit, conditional: Conditional) -> bool:
+    lines = unit.code[slice(*conditional.span)].splitlines()
+    return all(re.match(r"\s*(?:$|#\s*(?:if|el|endif|pragma\s+(?:nv_|diag_|hd_|push|pop)))", line) for line in lines)

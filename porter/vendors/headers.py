@@ -1,0 +1,49 @@
+"""What the rules about `#include` share."""
+
+from collections.abc import Iterator
+
+from porter.frontends.c.placement import include_guard
+from porter.frontends.c.preprocessor import Include
+from porter.frontends.c.unit import CUnit
+from porter.vendors.catalog import Header
+from porter.vendors.project import Project
+
+RUNTIME = "hip/hip_runtime.h"
+_SUPPORT_FILE = "porter_hip.h"  # which includes the runtime
+
+
+def vendor_includes(unit: CUnit, project: Project) -> list[tuple[Include, Header]]:
+    """The file's includes of NVIDIA's headers that AMD builds meet, each with its row."""
+    return unit.derived(_find_vendor_includes, project)
+
+
+def _find_vendor_includes(unit: CUnit, project: Project) -> list[tuple[Include, Header]]:
+    return [
+        (include, row)
+        for include in unit.includes
+        if (row := project.catalog.header(include.header))
+        and not unit.is_unseen(include.span.start)
+        and not project.index.resolve(unit.path, include.header, include.quoted)
+    ]
+
+
+def target_of(header: str, row: Header) -> str:
+    return row.target + header.removeprefix(row.name) if row.target.endswith("/") else row.target
+
+
+def is_unconditional(unit: CUnit, offset: int) -> bool:
+    guard = unit.derived(include_guard)
+    return all(each is guard for each in unit.nesting.around(offset))
+
+
+def amd_headers_seen(unit: CUnit, project: Project) -> Iterator[str]:
+    """What a file's translation units include from outside the project, as it is after the port."""
+    return amd_headers_of(project.index.visible_from(unit), project)
+
+
+def amd_headers_of(paths: set[str], project: Project) -> Iterator[str]:
+    headers = project.index.external_headers(paths)
+    yield from [RUNTIME] * any(each.endswith(_SUPPORT_FILE) for each in (*paths, *headers))
+    for header in headers:
+        row = project.catalog.header(header)
+        yield target_of(header, row) if row else header

@@ -1,0 +1,116 @@
+"""Which CMake files are porter's to change, and the lines that bring in porter_gpu.cmake."""
+
+import os
+import re
+from collections.abc import Iterable
+
+from porter.frontends.cmake.commands import Argument, Command, commands_of
+from porter.ir.findings import Edit, Finding, Rank, Rule
+from porter.ir.source import BYTE_EXACT, Language, Source
+from porter.vendors.build_needs import BuildNeeds
+from porter.vendors.project import Project
+
+SUPPORT_FILE = "porter_gpu.cmake"
+_HAS_AMD_BUILD = re.compile(
+    r"(?im)^[^#\n]*?(?:(?:enable_language|find_package)\s*\(\s*hip|project\s*\(\s*\S+\s[^)]*\bHIP\b|\bhip::|\bhip_add_"
+    r"|\bCMAKE_HIP_|\bhipcc\b|--offload-arch|\b\w*(?:use|enable|with)_(?:hip|rocm)\b)"
+)
+_CMAKES_OWN_MODULE = re.compile(r"(?:^|/)(?:FindCUDA(?:Toolkit)?|FindOpenACC|select_compute_arch)\.cmake$|/FindCUDA/")
+
+
+def _folders_with_an_amd_build(project: Project) -> set[str]:
+    """A module speaks for the nearest CMakeLists.txt above it."""
+    lists = {os.path.dirname(path) for path in project.paths(Language.CMAKE) if path.lower().endswith("lists.txt")}
+    mentions = (unit for unit in project.units(Language.CMAKE) if re.search("(?i)hip|rocm|offload-arch", unit.text))
+    return {
+        next((folder for folder in _folders_above(unit.path) if folder in lists), os.path.dirname(unit.path))
+        for unit in mentions
+        if _HAS_AMD_BUILD.search(unit.text) and SUPPORT_FILE not in unit.text
+    }
+
+
+def _folders_above(path: str) -> list[str]:
+    folders = [os.path.dirname(path)]
+    while folders[-1] != (parent := os.path.dirname(folders[-1])):
+        folders.append(parent)
+    return folders
+
+
+def commands_to_port(unit: Source, project: Project) -> list[Command]:
+    """None of a template, of a copy of CMake's own modules, or of a project that builds for AMD already."""
+    if unit.path.endswith(".in") or _CMAKES_OWN_MODULE.search(unit.path):
+        return []
+    if not project.shared(_folders_with_an_amd_build).isdisjoint(_folders_above(unit.path)):
+        return []
+    return unit.derived(commands_of)
+
+
+def cuda_commands(unit: Source, project: Project) -> list[Command]:
+    use = project.shared(BuildNeeds)
+    return (
+        commands_to_port(unit, project) if use.wants_hip and not use.is_nvidia_side(os.path.dirname(unit.path)) else []
+    )
+
+
+def hip_sections(project: Project, *sections: str) -> list[str]:
+    """These sections of the support file, and those that the sources call for."""
+    use = project.shared(BuildNeeds)
+    wanted = {"nvidia_platform": project.settings.style != "header", "cxx17": use.need_cxx17, "roctx": use.need_roctx}
+    wanted["hipfort"] = use.hipfort_users
+    return [*sections, *(section for section, is_wanted in wanted.items() if is_wanted)]
+
+
+def fix(
+    rule: Rule, unit: Source, project: Project, offset: int, message: str, edits: Iterable[Edit], sections: list[str]
+) -> Finding:
+    """A finding whose edits lean on sections of the support file."""
+    needs = [f"cmake/{section}" for section in sections]
+    inclusion = unit.derived(_inclusion, project, project.support.path_for(needs[0]))
+    return rule.at(unit, offset, message, [*inclusion, *edits], needs=needs)
+
+
+def _inclusion(unit: Source, project: Project, support: str) -> list[Edit]:
+    commands = unit.derived(commands_of)
+    if any(command.name == "include" and command.first.endswith(SUPPORT_FILE) for command in commands):
+        return []
+    after_version = commands[0].name == "cmake_minimum_required" and len(commands) > 1
+    first = commands[int(after_version)].span.start
+    line_end = unit.line_at(commands[0].span.end - 1).end
+    offset = line_end if after_version and line_end <= first else first - len(indent_before(unit, first))
+    path = os.fsencode(os.path.relpath(support, os.path.dirname(unit.path) or ".")).decode(BYTE_EXACT)
+    lines = (
+        f'set(OFFLOAD_ARCH {project.site.architecture} CACHE STRING "The AMD GPU to build for")\n'
+        f'include("${{CMAKE_CURRENT_LIST_DIR}}/{path}")  # -DHIP_PLATFORM=nvidia builds for NVIDIA\n'
+    )
+    return [Edit.insert(offset, lines, Rank.SUPPORT)]
+
+
+def indent_before(unit: Source, offset: int) -> str:
+    before = unit.text[unit.line_at(offset).start : offset]
+    return "" if before.strip() else before
+
+
+def replacing(argument: Argument, text: str) -> Edit:
+    return Edit(*argument.span, text)
+
+
+def through_porter(unit: Source, command: Command) -> Edit:
+    """Makes `find_package` and its kin the support file's command of the same name."""
+    return Edit.insert(command.span.start, "PORTER_" if unit.text[command.span.start].isupper() else "porter_")
+
+
+def only_for_nvidia(unit: Source, command: Command) -> list[Edit]:
+    if command.within and command.within.values == ["NOT", "ON_AMD"]:
+        return []
+    indent = indent_before(unit, command.span.start)
+    return [
+        Edit.insert(command.span.start, f"if(NOT ON_AMD)\n{indent}  "),
+        line_after(unit, command, "endif()"),
+    ]
+
+
+def line_after(unit: Source, command: Command, text: str) -> Edit:
+    """A comment at the end of the command's line stays with it."""
+    rest = re.compile(r"[ \t]*#(?!\[)[^\r\n]*|").match(unit.text, command.span.end)
+    assert rest
+    return Edit.insert(rest.end(), f"\n{indent_before(unit, command.span.start)}{text}")

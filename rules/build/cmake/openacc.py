@@ -1,0 +1,134 @@
+"""OpenACC's package, flags and compilers become those for OpenMP offload."""
+
+import re
+from collections.abc import Iterator
+
+from porter.frontends.cmake.commands import Command
+from porter.ir.findings import Edit, Finding, Rule, Severity
+from porter.ir.source import Source
+from porter.toolchain.compilers import NVHPC
+from porter.toolchain.flags import ONLY_NVHPC, TURNS_ON_OPENACC, openacc_flag, rewrites
+from porter.vendors.build_needs import BuildNeeds
+from porter.vendors.project import Project
+
+from ._project import commands_to_port, fix, line_after, only_for_nvidia, through_porter
+
+TRIGGERS = {"OpenACC*", "acc", "fopenacc", "hacc", "ta", "mp", "Minfo", "nvc", "nvfortran", "pgcc", "pgc", "pgf*"}
+
+OFFLOAD = Rule(
+    "CMAKE111",
+    "cmake-openacc",
+    Severity.AUTOMATIC,
+    why="The directives are OpenMP now. porter_gpu.cmake picks Cray's or AMD's compilers unless you name others, and "
+    "turns OpenACC's flags and targets into those for OpenMP offload.",
+    before="find_package(OpenACC REQUIRED)",
+    after="porter_find_package(OpenACC REQUIRED)",
+    example_file="CMakeLists.txt",
+)
+FLAG = Rule(
+    "CMAKE112",
+    "cmake-openacc-flag",
+    Severity.REVIEW,
+    why="This flag of NVHPC's has no direct form for AMD's or Cray's compilers, or the build may not reach it.",
+    before='set(CMAKE_C_FLAGS "-acc -gpu=managed")',
+    by_hand="Do what the message says.",
+    example_file="CMakeLists.txt",
+)
+
+_COMPILER = re.compile(r"CMAKE_(?:C|CXX|Fortran)_COMPILER")
+_TESTS_FOR_NVHPC = re.compile(r"COMPILER.*(?:NVHPC|PGI|nvc|nvfortran|pgf|pgc)")
+_TESTS_FOR_GCC = re.compile(r"COMPILER.*GNU")
+_TAKE_FLAGS = re.compile(
+    r"set(?:_\w+)?|list|string|(?:add|target)_(?:compile_options|link_\w+|definitions)|link_libraries"
+)
+
+
+def check(unit: Source, project: Project) -> Iterator[Finding]:
+    wanted = TURNS_ON_OPENACC.search(unit.text) or ONLY_NVHPC.search(unit.text) or "OpenACC" in unit.text
+    if not (wanted or any(map(NVHPC.fullmatch, unit.words))) or not project.shared(BuildNeeds).wants_offload:
+        return
+    commands, use = commands_to_port(unit, project), project.shared(BuildNeeds)
+
+    def offload(command: Command, message: str, edits: list[Edit]) -> Finding:
+        return fix(
+            OFFLOAD,
+            unit,
+            project,
+            command.span.start,
+            message,
+            edits,
+            ["offload", *["hipfort"] * bool(use.hipfort_users)],
+        )
+
+    for command, following in zip(commands, [*commands[1:], None], strict=False):
+        if command.name.endswith("find_package") and command.first == "OpenACC":
+            edits = [] if command.name.startswith("porter_") else [through_porter(unit, command)]
+            yield offload(command, "OpenACC -> OpenMP offload", edits)
+        elif _names_a_compiler(command, bool(wanted)):
+            yield offload(command, f"{command.values[1]} is for the NVIDIA build", only_for_nvidia(unit, command))
+        elif _TAKE_FLAGS.fullmatch(command.name) and _has_openacc_flags(command):
+            variable = _variable_set_by(command)
+            is_done = following and (following.name, following.first) == ("porter_translate_flags", variable)
+            edits = [line_after(unit, command, f"porter_translate_flags({variable})")] * bool(variable and not is_done)
+            yield offload(command, "OpenACC's flags -> those for OpenMP offload", edits)
+            yield from _doubtful_flags(unit, command)
+    for test in _compiler_tests(commands):
+        edits = [
+            Edit.insert(test.arguments[0].span.start, "ON_AMD OR ("),
+            Edit.insert(test.arguments[-1].span.end, ")"),
+        ]
+        yield offload(test, "the AMD build takes this branch, with its flags translated", edits)
+
+
+def _names_a_compiler(command: Command, has_openacc: bool) -> bool:
+    if command.name != "set" or len(command.arguments) < 2 or not _COMPILER.fullmatch(command.first):
+        return False
+    program = command.values[1].rpartition("/")[2]
+    return bool(NVHPC.fullmatch(program) or (has_openacc and re.match(r"gcc|g\+\+|gfortran", program)))
+
+
+def _has_openacc_flags(command: Command) -> bool:
+    text = " ".join(command.values)
+    for_nvhpc = any(_TESTS_FOR_NVHPC.search(" ".join(block.values)) for block in command.blocks)
+    has_others = for_nvhpc or re.search(r"(?<![\w-])-(?:fast\b|M[a-z]|Kieee|r8\b)", text)
+    return bool(
+        TURNS_ON_OPENACC.search(text)
+        or ONLY_NVHPC.search(text)
+        or (has_others and any(rewrites(_words(command), openacc_flag)))
+    )
+
+
+def _words(command: Command) -> list[str]:
+    return re.split(r"[\s;>]+|:(?=-)", " ".join(command.values))
+
+
+def _variable_set_by(command: Command) -> str:
+    if command.name == "set" and "PARENT_SCOPE" not in command.values:
+        return command.first
+    return command.values[1] if command.name in ("list", "string") and command.first.endswith("PEND") else ""
+
+
+def _doubtful_flags(unit: Source, command: Command) -> Iterator[Finding]:
+    words = _words(command)
+    for rewrite in rewrites(words, openacc_flag):
+        if rewrite.advice:
+            severity = Severity.MANUAL if rewrite.amd is None else Severity.REVIEW
+            yield FLAG.at(unit, command.span.start, f"{words[rewrite.first]}: {rewrite.advice}", severity=severity)
+    if TURNS_ON_OPENACC.search(text := " ".join(command.values)) and "COMPILER_ID:" in text:
+        message = "AMD's and Cray's compilers do not match this generator expression; add $<BOOL:${ON_AMD}> to it."
+        yield FLAG.at(unit, command.span.start, message, severity=Severity.MANUAL)
+
+
+def _compiler_tests(commands: list[Command]) -> list[Command]:
+    """The branches that turn on OpenACC for NVHPC alone, or failing those for GCC alone."""
+    guards = {
+        block.span: block
+        for command in commands
+        if TURNS_ON_OPENACC.search(" ".join(command.values))
+        for block in command.blocks
+        if block.name in ("if", "elseif")
+    }
+    for pattern in (_TESTS_FOR_NVHPC, _TESTS_FOR_GCC):
+        if tests := [block for block in guards.values() if pattern.search(" ".join(block.values))]:
+            return [test for test in tests if test.first not in ("ON_AMD", "NOT")]
+    return []

@@ -1,0 +1,1 @@
+"""Autotools, Meson, setup.py, Spack and build scripts."""

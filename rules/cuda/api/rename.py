@@ -1,0 +1,140 @@
+"""Renames what the tables of every pack list, and reports what AMD lacks."""
+
+from collections.abc import Iterator
+
+from porter.frontends.c import lexer
+from porter.frontends.c.unit import CUnit
+from porter.ir.findings import Edit, Finding, Rule, Severity
+from porter.ir.source import Site
+from porter.vendors.catalog import NEWEST_ROCM, OLDEST_ROCM, Api
+from porter.vendors.names import is_gpu_source, is_own, seen_by_c, vendor_uses
+from porter.vendors.project import Project
+from porter.vendors.styles import Spelling, keeps_cuda_spelling, spelling
+
+RENAME = Rule(
+    "CUDA101",
+    "rename",
+    Severity.AUTOMATIC,
+    why="AMD's runtime and libraries have the same function, type or constant under another name.",
+    before="cudaError_t status = cudaDeviceSynchronize();",
+    after="hipError_t status = hipDeviceSynchronize();",
+    gives_way=True,
+)
+NO_TWIN = Rule(
+    "CUDA102",
+    "no-amd-twin",
+    Severity.MANUAL,
+    why="AMD has nothing of this name, or not in the ROCm release that the target runs.",
+    before="void reset() { cudaCtxResetPersistingL2Cache(); }",
+    by_hand="Do what the message says, or keep the code for NVIDIA under `#ifndef __HIP_PLATFORM_AMD__`.",
+    gives_way=True,
+)
+SOME_RELEASES = Rule(
+    "CUDA103",
+    "some-rocm-releases",
+    Severity.REVIEW,
+    why="The target's ROCm release has this name, but not every release from 6.2 to 7.x does.",
+    before="cudaDataType type = CUDA_R_8F_E4M3;",
+    after="hipDataType type = HIP_R_8F_E4M3;",
+    by_hand="Nothing, if you build with such a release. `--rocm VERSION` says so, and silences this rule.",
+    gives_way=True,
+)
+COLLISION = Rule(
+    "CUDA104",
+    "name-collision",
+    Severity.MANUAL,
+    why="The project already uses AMD's name for something of its own, so the new name would mean that instead.",
+    before="int release(void *p, int hipFree) { return hipFree ? cudaFree(p) : 0; }",
+    by_hand="Rename the project's own identifier, then run `porter apply` again.",
+    gives_way=True,
+)
+SHIM = Rule(
+    "CUDA105",
+    "supplied-by-porter",
+    Severity.AUTOMATIC,
+    why="HIP lacks this function, or gives it another meaning. The support file has one that does what CUDA's does.",
+    before="__device__ float first(const float *x) { return __ldcs(x); }",
+    after="__device__ float first(const float *x) { return porter_ldcs(x); }",
+    changes_meaning=True,
+)
+
+
+def check(unit: CUnit, project: Project) -> Iterator[Finding]:
+    supplied = project.catalog.shims
+    names = ((unit.words & project.catalog.names) | (unit.words & supplied.keys())) - project.catalog.handled
+    pastes = bool(names) and "##" in unit.text
+    for site in vendor_uses(unit, project, names):
+        if pastes and _is_pasted(unit, site):
+            continue
+        if shim := supplied.get(site.name):
+            if (
+                site.name.isalpha()
+                and site.name.islower()
+                and not (unit.call_at(site) and is_gpu_source(unit, project))
+            ):
+                continue  # `umax` is also a common name for a variable
+            edit = Edit(site.start, site.end, shim.replacement)
+            message = f"{site.name} -> {shim.replacement}"
+            library = getattr(project.catalog.api(site.name), "pack", "cuda")
+            yield SHIM.at(unit, site.start, message, [edit], needs=[shim.need], subject=site.name, library=library)
+        elif (api := project.catalog.api(site.name)) and (finding := _from_table(unit, project, site, api)):
+            yield finding
+
+
+def _is_pasted(unit: CUnit, site: Site) -> bool:
+    return unit.code.startswith("##", lexer.skip_space(unit.code, site.end)) or unit.code.endswith(
+        "##", 0, lexer.skip_space_back(unit.code, site.start)
+    )
+
+
+def _from_table(unit: CUnit, project: Project, site: Site, api: Api) -> Finding | None:
+    if not api.exists_in(project.rocm):
+        lack = f"is only in {_releases_with(api)}, as {api.target}" if api.target else "has no AMD twin"
+        message = f"{api.name} {lack}. {project.catalog.advice(api)}".strip()
+        return NO_TWIN.at(unit, site.start, message, [Edit.keep(site)], subject=api.name, library=api.pack)
+    if api.target == api.name:
+        return None
+    if rival := _rival(unit, project, site, api):
+        return COLLISION.at(unit, site.start, rival, [Edit.keep(site)], subject=api.name, library=api.pack)
+    rule, message, written = project.shared(_renaming, api)
+    edits = written.over(site)
+    if edits and api.kind in ("tag", "type"):
+        edits += _without_tag_keyword(unit, project, site, api)
+    return rule.at(unit, site.start, message, edits, needs=written.needs, subject=api.name, library=api.pack)
+
+
+def _renaming(project: Project, api: Api) -> tuple[Rule, str, Spelling]:
+    """Most findings are these, so each name's is worked out and held in memory once."""
+    rule, message = RENAME, f"{api.name} -> {api.target}"
+    if not project.settings.rocm and not (api.exists_in(OLDEST_ROCM) and api.exists_in(NEWEST_ROCM)):
+        rule, message = SOME_RELEASES, f"{message}, which is only in {_releases_with(api)}"
+    return rule, message, spelling(project, api.name)
+
+
+def _releases_with(api: Api) -> str:
+    return f"ROCm {api.since} to {api.until}" if api.until else f"ROCm {api.since} and later"
+
+
+def _rival(unit: CUnit, project: Project, site: Site, api: Api) -> str | None:
+    """Why the project's own declaration stands in the way of the new name."""
+    if keeps_cuda_spelling(project) and project.index.declares(api.name):
+        own = project.index.meaning(unit, site, lambda each: each.kind in ("macro", "type") and not each.block)
+        if own:
+            return f"{api.name} is also defined at {own.path}:{own.line}, so a mapping header cannot define it"
+    # A project's own stand-in for HIP, such as `#define hipFree cudaFree`, has the same meaning.
+    if project.index.declares(api.target) and is_own(unit, project, renamed := site._replace(name=api.target)):
+        own = project.index.meaning(unit, renamed)
+        if own:
+            return f"{api.name} would become {api.target}, which is the project's own name at {own.path}:{own.line}"
+    return None
+
+
+def _without_tag_keyword(unit: CUnit, project: Project, site: Site, api: Api) -> list[Edit]:
+    """On NVIDIA, HIP's types are typedefs, before which `struct` and `enum` cannot stand."""
+    keyword = lexer.word_before(unit.code, site.start)
+    is_forward = lexer.character_after(unit.code, site.end) in (";", "{", ":") or api.name.endswith("_st")
+    # In C a few of HIP's enums have no typedef. Its structs all have one.
+    if keyword not in ("struct", "enum") or is_forward or (keyword == "enum" and seen_by_c(unit, project)):
+        return []
+    end = lexer.skip_space_back(unit.code, site.start)
+    return [Edit(end - len(keyword), site.start if unit.text[end : site.start] == " " else end, "")]

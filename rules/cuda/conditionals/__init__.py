@@ -1,0 +1,1 @@
+"""Tests of NVIDIA's architecture, compiler and toolkit."""

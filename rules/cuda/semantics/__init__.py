@@ -1,0 +1,1 @@
+"""CUDA that compiles as HIP and means something else."""

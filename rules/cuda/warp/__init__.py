@@ -1,0 +1,1 @@
+"""32-lane warps on 64-lane wavefronts."""

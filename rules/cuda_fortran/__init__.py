@@ -1,0 +1,1 @@
+"""CUDA Fortran, and Fortran that calls NVIDIA's libraries."""

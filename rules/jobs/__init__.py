@@ -1,0 +1,1 @@
+"""Job scripts, modules and the environment."""

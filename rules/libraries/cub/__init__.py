@@ -1,0 +1,1 @@
+"""CUB to hipCUB."""

@@ -1,0 +1,1 @@
+"""cuBLAS to hipBLAS."""

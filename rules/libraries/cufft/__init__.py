@@ -1,0 +1,1 @@
+"""cuFFT to hipFFT."""

@@ -1,0 +1,1 @@
+"""cuRAND to hipRAND."""

@@ -1,0 +1,1 @@
+"""cuSOLVER to hipSOLVER."""

@@ -1,0 +1,1 @@
+"""cuSPARSE to hipSPARSE."""

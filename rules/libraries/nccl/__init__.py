@@ -1,0 +1,1 @@
+"""NCCL to RCCL."""

@@ -1,0 +1,1 @@
+"""NVTX to ROCTX."""

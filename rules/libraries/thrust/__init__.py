@@ -1,0 +1,1 @@
+"""Thrust to rocThrust."""

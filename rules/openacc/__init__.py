@@ -1,0 +1,1 @@
+"""OpenACC to OpenMP target offload."""

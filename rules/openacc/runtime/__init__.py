@@ -1,0 +1,1 @@
+"""OpenACC's runtime library to OpenMP."""

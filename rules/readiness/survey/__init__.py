@@ -1,0 +1,1 @@
+"""What a code uses, and how well the target runs it."""
