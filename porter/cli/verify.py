@@ -18,6 +18,7 @@ def verify(
         list[str] | None, typer.Option("--compiler", metavar="PROGRAM", help="Prefer this compiler for its language.")
     ] = None,
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="text or json.")] = "text",
+    kernels: Annotated[bool, typer.Option(help="Report on kernels, which takes a second compilation.")] = True,
 ) -> None:
     """Compile the ported units with the compilers at hand. Exits with 1 unless all compile."""
     import json
@@ -27,7 +28,7 @@ def verify(
 
     if form not in ("text", "json"):
         raise PorterError(f"the format is '{form}', but must be text or json")
-    verdict = verify_tree(paths, settings, compiler or [], _show_progress)
+    verdict = verify_tree(paths, settings, compiler or [], _show_progress, kernels)
     print(json.dumps(as_json(verdict), indent=2) if form == "json" else as_text(verdict))
     raise typer.Exit(0 if verdict.passed else 1)
 

@@ -4,9 +4,10 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from enum import Enum
+from pathlib import Path
 from typing import NamedTuple
 
 from porter.project.index import reachable
@@ -75,37 +76,35 @@ class Runner:
             return Result(unit, Status.FAILED, f"{where}: error: the compiler would pass over this OpenACC directive")
         folder = self._folder_of(unit.path)
         os.mkdir(folder)
-        try:
-            done = subprocess.run(
-                self._command(unit, compiler),
-                cwd=folder,
-                env={**os.environ, "HIP_PLATFORM": "amd", "LC_ALL": "C"},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                timeout=LONGEST_COMPILATION_SECONDS,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            cause = getattr(error, "strerror", None) or f"gave up after {LONGEST_COMPILATION_SECONDS} seconds"
-            return Result(unit, Status.FAILED, f"error: {compiler.program}: {cause}")
+        quiet = () if unit.kind is Kind.FORTRAN else ("-w",)
+        # Only generating code rejects inline PTX.
+        result = _run(unit, self._command(unit, compiler, ("-O0", "-c", *quiet, "-o", "unit.o")), folder)
         if unit.kind is not Kind.FORTRAN:  # whose modules are still needed
             shutil.rmtree(folder)
-        return Result(unit, Status.FAILED if done.returncode else Status.COMPILED, os.fsdecode(done.stdout))
+        return result
+
+    def recompile(self, unit: Unit, flags: Sequence[str]) -> tuple[Result, str]:
+        """Compiles a unit of C or C++ with flags that make text of it, and gives that text too."""
+        compiler = self.compilers[unit.kind]
+        assert compiler
+        with tempfile.TemporaryDirectory(prefix="porter-") as folder:
+            result = _run(unit, self._command(unit, compiler, (*flags, "-o", "unit.s")), folder)
+            written = Path(folder, "unit.s")
+            return result, written.read_text(errors="replace") if written.exists() else ""
 
     def _folder_of(self, path: str) -> str:
         """Each unit's modules go to a folder of their own, since two programs may each have one of the same name."""
         return os.path.join(self._scratch, str(self._numbers[path]))
 
-    def _command(self, unit: Unit, compiler: Compiler) -> list[str]:
+    def _command(self, unit: Unit, compiler: Compiler, mode: Sequence[str]) -> list[str]:
         source = os.path.abspath(unit.path)
         if unit.kind is Kind.FORTRAN:
             own = self._fortran_flags(unit, compiler)
         else:
             language = "hip" if unit.kind is Kind.HIP else "c" if source.endswith(".c") else "c++"
             flags = for_amd(unit.flags, old_standard) if unit.path in self._need_cxx17 else unit.flags
-            own = [*_DIALECTS[language], *flags, *self._machine.host_flags, "-w", "-x", language]
-        # Only generating code rejects inline PTX.
-        return [compiler.program, *compiler.flags, "-O0", "-c", "-o", "unit.o", *own, source]
+            own = [*_DIALECTS[language], *flags, *self._machine.host_flags, "-x", language]
+        return [compiler.program, *compiler.flags, *mode, *own, source]
 
     def _fortran_flags(self, unit: Unit, compiler: Compiler) -> list[str]:
         needed = reachable(unit.after, self._uses)
@@ -114,3 +113,20 @@ class Runner:
         if hipfort := os.environ.get("HIPFORT_PATH") or self._machine.rocm:
             modules.append(f"-I{hipfort}/include/hipfort/amdgcn")
         return [*modules, *flags, *["-eZ"] * (compiler.family == "ftn" and "-cpp" in unit.flags)]
+
+
+def _run(unit: Unit, command: list[str], folder: str) -> Result:
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env={**os.environ, "HIP_PLATFORM": "amd", "LC_ALL": "C"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=LONGEST_COMPILATION_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        cause = getattr(error, "strerror", None) or f"gave up after {LONGEST_COMPILATION_SECONDS} seconds"
+        return Result(unit, Status.FAILED, f"error: {command[0]}: {cause}")
+    return Result(unit, Status.FAILED if done.returncode else Status.COMPILED, os.fsdecode(done.stdout))

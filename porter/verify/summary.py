@@ -7,6 +7,7 @@ from porter.output.text import counted, printable
 from porter.vendors.project import Project
 from porter.verify.causes import Blame, Cause
 from porter.verify.compilers import Compiler, Kind
+from porter.verify.inspection import Inspection, fields_of, lines_of
 from porter.verify.running import Result, Status
 
 SCHEMA_VERSION = 1
@@ -26,6 +27,7 @@ class Verdict(NamedTuple):
     compilers: dict[Kind, Compiler | None]
     results: list[Result]
     causes: list[Cause]
+    inspection: Inspection
 
     def count(self, status: Status) -> int:
         return sum(result.status is status for result in self.results)
@@ -60,6 +62,7 @@ def _lines(verdict: Verdict) -> Iterator[str]:
     if covered < total and any(cause.blame is Blame.UNEXPLAINED for cause in verdict.causes):
         yield ""
         yield "If the build sets macros or include paths, give verify its compile_commands.json."
+    yield from lines_of(verdict.inspection)
     blocked = verdict.count(Status.BLOCKED)
     waiting = f"; {blocked:,} more use a module that did not" if blocked else ""
     yield ""
@@ -113,4 +116,5 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
             }
             for cause in verdict.causes
         ],
+        **fields_of(verdict.inspection),
     }

@@ -20,7 +20,8 @@ from porter.verify.compilers import Kind
 # Only flags that decide what a source means. Others may write files, or load code into the compiler.
 _MEANINGFUL = re.compile(
     r"-(?:[IDU]|isystem|iquote|idirafter|include/|std=(?:c|gnu)).+|-pthread|-cpp|-m(?:arch=|avx|s+e|fma|bmi|f16c)[\w.-]*"
-    r"|-f(?:openmp|gpu-rdc|permissive|(?:un)?signed-char|(?:free|fixed)-form|default-\w+-8|fixed-line-length=\d+)",
+    r"|-f(?:openmp|gpu-rdc|permissive|(?:un)?signed-char|(?:free|fixed)-form|default-\w+-8|fixed-line-length=\d+)"
+    r"|-munsafe-fp-atomics|--gpu-max-threads-per-block=\d+|-ffast-math",  # these decide what kernels cost
     re.S,
 )
 _SOURCE = re.compile(r"\.(?:c|cc|cpp|cxx|c\+\+|cu|hip|f|for|ftn|f77|f90|f95|f03|f08|f18|fpp|cuf)$", re.I)

@@ -10,6 +10,7 @@ from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
 from porter.verify.causes import Blame, causes_of
 from porter.verify.compilers import Machine
+from porter.verify.inspection import inspect
 from porter.verify.running import Runner, Status
 from porter.verify.summary import Verdict
 from porter.verify.units import Units
@@ -18,14 +19,16 @@ _AS_MANY_AS_ARE_POLITE = 1 << 20  # a compilation is always worth a job
 
 
 def verify_tree(
-    paths: list[str], settings: Settings, chosen: list[str], progress: Callable[[int, int], None]
+    paths: list[str], settings: Settings, chosen: list[str], progress: Callable[[int, int], None], with_kernels: bool
 ) -> Verdict:
     project = Project(discover(paths, settings), settings)
     units = Units(project).all()
     runner = Runner(Machine(project.site.architecture, chosen), units, project.shared(BuildNeeds).need_cxx17)
-    results = runner.run(job_count(settings.jobs, _AS_MANY_AS_ARE_POLITE), progress)
+    jobs = job_count(settings.jobs, _AS_MANY_AS_ARE_POLITE)
+    results = runner.run(jobs, progress)
+    inspection = inspect(project, runner, results if with_kernels else [], jobs, progress)
     failures = [result for result in results if result.status is Status.FAILED]
     causes = causes_of(failures, project, [])
     if any(cause.blame is Blame.UNEXPLAINED for cause in causes):  # the rules only run if they have to
         causes = causes_of(failures, project, analyse(paths, settings).findings)
-    return Verdict(project, runner.compilers, results, causes)
+    return Verdict(project, runner.compilers, results, causes, inspection)
