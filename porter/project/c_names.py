@@ -6,21 +6,21 @@ from functools import cached_property
 from porter.errors import UnreadableError
 from porter.frontends.c.syntax.names import Names
 from porter.frontends.c.unit import CUnit
-from porter.project.view import Project
+from porter.project.view import ProjectView
 
 
-def names_in(unit: CUnit, project: Project) -> Names:
+def names_in(unit: CUnit, project: ProjectView) -> Names:
     return unit.derived(_names_in, project)
 
 
-def _names_in(unit: CUnit, project: Project) -> Names:
+def _names_in(unit: CUnit, project: ProjectView) -> Names:
     return Names(_Sight(unit, project).files_with)
 
 
 class _Sight:
     """The files whose declarations one file can use."""
 
-    def __init__(self, unit: CUnit, project: Project) -> None:
+    def __init__(self, unit: CUnit, project: ProjectView) -> None:
         self._unit = unit
         self._project = project
 

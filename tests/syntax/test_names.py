@@ -5,8 +5,8 @@ import pytest
 from porter.discovery import discover
 from porter.frontends.c.syntax.tree import syntax_of, unit_of
 from porter.project.c_names import names_in
-from porter.project.view import Project
 from porter.settings import Settings
+from porter.vendors.project import Project
 
 
 def marked_use(tree, text):

@@ -12,7 +12,7 @@ Lookup = Callable[[str], int | None]
 _TOKEN = re.compile(r"\w+|&&|\|\||[<>=!]=|<<|>>|[^\s\\]", re.ASCII)
 _LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"]
 _PRECEDENCE = {symbol: rank for rank, level in enumerate(_LEVELS, 1) for symbol in level.split()}
-_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "|": operator.or_,
     "^": operator.xor,
     "&": operator.and_,
@@ -93,7 +93,7 @@ def _expression(tokens: list[str], lookup: Lookup, lowest: int) -> int | None:
         elif left is None or right is None:
             left = None
         else:
-            left = int(_OPERATIONS[symbol](left, right) if symbol in _OPERATIONS else symbol == "&&")
+            left = int(OPERATIONS[symbol](left, right) if symbol in OPERATIONS else symbol == "&&")
     return left
 
 

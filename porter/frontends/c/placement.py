@@ -19,6 +19,12 @@ def include_guard(unit: CUnit) -> Conditional | None:
     return None
 
 
+def is_unconditional(unit: CUnit, offset: int) -> bool:
+    """Whether every build sees an offset."""
+    guard = unit.derived(include_guard)
+    return all(each is guard for each in unit.nesting.around(offset))
+
+
 def first_include_point(unit: CUnit) -> int:
     """The start of the first line after the opening comment, the include guard and leading `#define`s."""
     guard = include_guard(unit)

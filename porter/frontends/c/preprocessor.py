@@ -46,6 +46,11 @@ class Conditional(NamedTuple):
     branches: tuple[Branch, ...]
     span: Span
 
+    def branch_at(self, offset: int) -> Branch | None:
+        """The branch whose body holds an offset."""
+        index = bisect_right(self.branches, offset, key=lambda branch: branch.body.start)
+        return self.branches[index - 1] if index and self.branches[index - 1].body.holds(offset) else None
+
 
 class Nesting:
     """Finds the conditionals around an offset without looking at the others."""

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from porter.frontends.c.conditions import condition_of
-from porter.frontends.c.lexer import blanked
+from porter.frontends.c.lexer import blanked, match_brackets
 from porter.frontends.c.preprocessor import check_nesting
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import BYTE_EXACT, Span
@@ -15,7 +15,7 @@ _NAMED_SCOPE = re.compile(
     r"\s*(?:[A-Z][A-Z_]+\s+(?=\w))?([\w:]*\w)?\s*(?:<[^(){}]*>\s*)?(?:final\s*)?(?::[^(){}]*)?$"
 )
 _LONGEST_HEAD = 4000
-_NO_BRACES = bytes.maketrans(b"{}", b"  ")
+_PAIRS = (b"{}", b"()")
 
 
 class Scope(NamedTuple):
@@ -104,9 +104,19 @@ def _without_directives(unit: CUnit) -> str:
         live = [branch for branch in conditional.branches if condition_of(branch, unit.code) != "0"]
         for branch in conditional.branches:
             start, end = branch.body
-            if branch not in live[:1] and code.count(b"{", start, end) != code.count(b"}", start, end):
-                code[start:end] = code[start:end].translate(_NO_BRACES)
+            is_balanced = all(code.count(pair[0], start, end) == code.count(pair[1], start, end) for pair in _PAIRS)
+            if branch not in live[:1] and not is_balanced:
+                _drop_unpaired_brackets(code, branch.body)
     return code.decode(BYTE_EXACT)
+
+
+def _drop_unpaired_brackets(code: bytearray, branch: Span) -> None:
+    """A semicolon takes the place of an opening brace, so that what stood before it still ends there."""
+    text = code[slice(*branch)].decode(BYTE_EXACT)
+    partners = match_brackets(text)
+    for bracket in re.finditer(r"[(){}]", text):
+        if bracket.start() not in partners:
+            code[branch.start + bracket.start()] = ord(";" if bracket[0] == "{" else " ")
 
 
 def scopes_of(unit: CUnit) -> Scopes:

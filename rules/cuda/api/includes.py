@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from porter.frontends.c.conditions import tests_that_select
-from porter.frontends.c.placement import insert_line
+from porter.frontends.c.placement import insert_line, is_unconditional
 from porter.frontends.c.preprocessor import Include
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.ir.source import Site
 from porter.vendors.branches import is_cuda_switch
-from porter.vendors.headers import is_unconditional, target_of, vendor_includes
+from porter.vendors.headers import target_of, vendor_includes
 from porter.vendors.project import Project
 from porter.vendors.styles import keeps_cuda_spelling
 

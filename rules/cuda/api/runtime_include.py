@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from porter.frontends.c.placement import first_include_point, insert_line
+from porter.frontends.c.placement import first_include_point, insert_line, is_unconditional
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rank, Rule, Severity
-from porter.vendors.headers import RUNTIME, amd_headers_of, amd_headers_seen, is_unconditional, vendor_includes
+from porter.vendors.headers import RUNTIME, amd_headers_of, amd_headers_seen, vendor_includes
 from porter.vendors.names import vendor_uses
 from porter.vendors.project import Project
 from porter.vendors.styles import keeps_cuda_spelling

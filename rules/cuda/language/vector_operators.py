@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from porter.frontends.c import lexer
+from porter.frontends.c.placement import is_unconditional
 from porter.frontends.c.scopes import scopes_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.vendors.definitions import COMPLEX_TYPE, VECTOR_TYPE, underlying_types
-from porter.vendors.headers import is_unconditional
 from porter.vendors.names import host_source, sees_library
 from porter.vendors.project import Project
 from porter.vendors.styles import respelled

@@ -28,6 +28,7 @@ class Job(NamedTuple):
     headers: tuple[str, ...]  # the project's files that `main` includes
     include_dirs: tuple[str, ...]
     definitions: tuple[tuple[str, str], ...]
+    prelude: str = ""  # C++ that stands in for a GPU library's headers
 
 
 class _Worker:

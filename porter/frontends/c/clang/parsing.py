@@ -44,11 +44,12 @@ def parse(job: Job, units: dict[str, CUnit], configuration: Configuration) -> An
     """`units` holds the main file and its headers, by absolute path."""
     texts = {path: _without_launches(unit, unit.text) for path, unit in units.items() if unit.launches}
     target = os.path.abspath(job.path)
-    texts[target] = _without_launches(units[target], configuration.applied_to(job.text))
+    as_calls = _with_sizes_as_arguments if job.prelude else _without_launches
+    texts[target] = as_calls(units[target], configuration.applied_to(job.text))
     flags = [os.fsencode(flag) for flag in _flags(job, units, configuration)]
     missing: dict[tuple[str, str], str] = {}
     for _ in range(_MOST_ROUNDS):
-        texts[MISSING] = "\n".join(missing.values())
+        texts[MISSING] = "\n".join([job.prelude, *missing.values()])
         files = [(os.fsencode(path), text.encode(BYTE_EXACT)) for path, text in texts.items()]
         try:
             parsed = _index().parse(
@@ -75,7 +76,7 @@ def _index() -> Any:
 
 def is_c(job: Job, units: dict[str, CUnit]) -> bool:
     main = units[os.path.abspath(job.main)]
-    return main.suffix == ".c" or (main.suffix == ".h" and main.words.isdisjoint(_ONLY_CPP))
+    return not job.prelude and (main.suffix == ".c" or (main.suffix == ".h" and main.words.isdisjoint(_ONLY_CPP)))
 
 
 def _flags(job: Job, units: dict[str, CUnit], configuration: Configuration) -> list[str]:
@@ -91,8 +92,8 @@ def _flags(job: Job, units: dict[str, CUnit], configuration: Configuration) -> l
         macros["PORTER_COMPLEX_H"] = "1"
     if is_cpp and mentions("std"):
         macros["PORTER_STD"] = "1"
-    if is_cpp and mentions("__global__", "__device__"):
-        macros |= {"PORTER_CUDA": "1", "__CUDACC__": "1"}
+    if is_cpp and (job.prelude or mentions("__global__", "__device__")):
+        macros |= {"PORTER_CUDA": "1", "__CUDACC__": "1", "PORTER_HAS_PRELUDE": str(int(bool(job.prelude)))}
     return [
         *(["-xc++", "-std=gnu++20"] if is_cpp else ["-xc", "-std=gnu11"]),
         *_FLAGS,
@@ -108,6 +109,17 @@ def _without_launches(unit: CUnit, text: str) -> str:
         start, end = launch.opening.start, launch.closing.end
         text = text[:start] + lexer.blank(text[start:end]) + text[end:]
     return text
+
+
+def _with_sizes_as_arguments(unit: CUnit, text: str) -> str:
+    """A launch reads as a call whose first arguments are its sizes, so that those have types too."""
+    edited = list(text)
+    for opening, _, closing in unit.launches:
+        parenthesis = unit.code.index("(", closing.end)
+        edited[slice(*opening)] = "(".ljust(opening.end - opening.start)
+        edited[slice(*closing)] = " " * (closing.end - closing.start)
+        edited[parenthesis] = " " if lexer.character_after(unit.code, parenthesis + 1) == ")" else ","
+    return "".join(edited)
 
 
 def _without_faulty_ranges(parsed: Any, unit: CUnit, text: str) -> str:

@@ -52,9 +52,11 @@ typedef unsigned char uint8_t;
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 #define __align__(bytes)
+#if !PORTER_HAS_PRELUDE
 struct dim3 { unsigned x, y, z; dim3(unsigned = 1, unsigned = 1, unsigned = 1); };
 extern const dim3 threadIdx, blockIdx, blockDim, gridDim;
 extern const int warpSize;
+#endif
 #endif
 
 #ifdef PORTER_STD

@@ -8,6 +8,7 @@ from math import inf
 from porter.frontends.c.clang.branches import Body, Weaver
 from porter.frontends.c.clang.client import Job
 from porter.frontends.c.clang.configuration import Configuration, activating
+from porter.frontends.c.clang.expression_types import type_of
 from porter.frontends.c.clang.functions import Function
 from porter.frontends.c.clang.translation import Translation, read_c
 from porter.frontends.c.scopes import scopes_of
@@ -54,6 +55,10 @@ class Reader:
             return function.names_in(span, code)
         words = re.compile(r"\b[A-Za-z_]\w*\b(?!\s*\()", re.ASCII).finditer(code, *span)
         return tuple(Name(Span(*word.span()), word[0], None) for word in words)
+
+    def type_at(self, span: Span) -> tuple[str, int, bool] | None:
+        declaration = self._build(self._configuration_at(span.start)).declaration_at(span.start)
+        return type_of(declaration, span) if declaration else None
 
     def member(self, record: Type, name: str) -> Symbol | None:
         return next(filter(None, (build.symbols.member(record, name) for build in self._builds.values())), None)

@@ -27,11 +27,11 @@ from porter.ir.source import Language, Source, Span
 class CSemantics:
     """Each question is answered for a build in which its offset is active."""
 
-    def __init__(self, unit: Source, project: Surroundings) -> None:
+    def __init__(self, unit: Source, project: Surroundings, prelude: str = "") -> None:
         assert isinstance(unit, CUnit)
         self._unit = unit
         self._project = project
-        self._job = _job_for(unit, project)
+        self._job = _job_for(unit, project)._replace(prelude=prelude)
         self._answers: dict[tuple[object, ...], Any] = {}
         self._failure: UnreadableError | None = None
 
@@ -102,6 +102,14 @@ def _may_define(unit: CUnit, name: str) -> bool:
 def c_semantics(unit: Source, project: Surroundings) -> CSemantics:
     unit.holds_syntax_trees = True
     return unit.derived(CSemantics, project)
+
+
+def type_at(unit: CUnit, project: Surroundings, prelude: str, span: Span) -> tuple[str, int, bool] | None:
+    """See `expression_types.type_of`. A file that libclang fails on has no answers."""
+    try:
+        return unit.derived(CSemantics, project, prelude)._ask("type_at", span)  # type: ignore[no-any-return]
+    except UnreadableError:
+        return None
 
 
 def _exported(unit: CUnit, project: Surroundings, name: str) -> list[Procedure]:

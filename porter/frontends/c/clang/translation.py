@@ -1,6 +1,7 @@
 """One parse of a file and its headers, under one configuration."""
 
 import os
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -145,20 +146,28 @@ class Translation:
 
     @cached_property
     def _bodies(self) -> list[tuple[Span, Function]]:
-        own = [each for each in self._declarations if cursors.position(each.location)[0] == self.file]
-        functions = [self.function(each) for each in _functions_among(own)]
+        functions = [self.function(each) for each in _functions_among([each for _, each in self._own])]
         return [(function.span(function.body), function) for function in functions if function.body]
 
     def function_at(self, offset: int) -> Function | None:
         return next((function.innermost(offset) for span, function in self._bodies if span.holds(offset)), None)
 
     def record_at(self, offset: int) -> Cursor | None:
-        for each in self._declarations:
-            if kind(each) in RECORDS and cursors.position(each.location)[0] == self.file:
-                start, end = (cursors.position(place)[1] for place in (each.extent.start, each.extent.end))
-                if start <= offset < end:
-                    return each
-        return None
+        return next((each for span, each in self._own if span.holds(offset) and kind(each) in RECORDS), None)
+
+    def declaration_at(self, offset: int) -> Cursor | None:
+        """The one outside functions and classes that holds an offset."""
+        index = bisect_right(self._own, offset, key=lambda each: each[0].start)
+        return self._own[index - 1][1] if index and self._own[index - 1][0].holds(offset) else None
+
+    @cached_property
+    def _own(self) -> list[tuple[Span, Cursor]]:
+        """The declarations of the file in question, in order."""
+        own = (each for each in self._declarations if cursors.position(each.location)[0] == self.file)
+        spans = (
+            (Span(cursors.position(each.extent.start)[1], cursors.position(each.extent.end)[1]), each) for each in own
+        )
+        return sorted(spans, key=lambda each: each[0].start)
 
 
 def _declarations_in(scope: Cursor) -> Iterator[Cursor]:

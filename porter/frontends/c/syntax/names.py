@@ -17,6 +17,7 @@ FilesWith = Callable[[str], Iterable[Sequence[CUnit]]]
 Scope = Declared | Path  # a class or enum, or a namespace, which the project need not declare
 
 _LONGEST_CHAIN = 12  # of aliases, macros and bases
+_VALUES = (Entity.VARIABLE, Entity.PARAMETER, Entity.FUNCTION, Entity.ENUMERATOR, Entity.VALUE_PARAMETER)
 _Found = TypeVar("_Found")
 
 
@@ -29,7 +30,7 @@ class Names:
     """The names that one file can use. Several answers are overloads, or stand in different branches of an `#if`."""
 
     def __init__(self, files_with: FilesWith) -> None:
-        self._files_with = files_with
+        self.files_with = files_with
         self._members: dict[tuple[Path, str], list[Declared]] = {}
         self._directives: dict[Path, list[Declared]] = {}
         self._macros: dict[str, list[MacroDefinition]] = {}
@@ -39,10 +40,10 @@ class Names:
         """The project's declarations of a name. Those of a member depend on its object's type: see `Types`."""
         return self.find(name.qualifiers, name.name, name) if name.kind is Op.NAME else []
 
-    def find(self, qualifiers: Sequence[str], name: str, place: Node) -> list[Declared]:
+    def find(self, qualifiers: Sequence[str], name: str, place: Node, types_only: bool = False) -> list[Declared]:
         """What a name would mean at a node. What `using a::b` brings in from the project stands in its place."""
         found: list[Declared] = []
-        for declared in self._declarations(qualifiers, name, place):
+        for declared in self._declarations(qualifiers, name, place, types_only):
             if declared.kind is not Entity.USING:
                 found.append(declared)
             else:
@@ -80,11 +81,15 @@ class Names:
         """The classes, enums or namespaces that a type's name comes to, past aliases and macros."""
         return self._scopes((*written.qualifiers, written.name), place)
 
+    def classes_at(self, place: Node) -> list[Declared]:
+        """The class whose member a node lies in."""
+        around = (each for each in place.ancestors() if isinstance(each, Declared))
+        found = ([scope for scope in self._opened_by(each) if isinstance(scope, Declared)] for each in around)
+        return next(filter(None, found), [])
+
     def macros(self, name: str) -> list[MacroDefinition]:
         if name not in self._macros:
-            groups = (
-                [each for unit in units for each in _macros_named(unit, name)] for units in self._files_with(name)
-            )
+            groups = ([each for unit in units for each in _macros_named(unit, name)] for units in self.files_with(name))
             self._macros[name] = next(filter(None, groups), [])
         return self._macros[name]
 
@@ -122,7 +127,9 @@ class Names:
             for scope in self.scopes_named(base, record):
                 yield from self.members(scope, name) if isinstance(scope, Declared) else ()
 
-    def _declarations(self, qualifiers: Sequence[str], name: str, place: Node) -> list[Declared]:
+    def _declarations(
+        self, qualifiers: Sequence[str], name: str, place: Node, types_only: bool = False
+    ) -> list[Declared]:
         if qualifiers:
             return [each for scope in self._scopes(qualifiers, place) for each in self.members(scope, name)]
         root = root_of(place)
@@ -130,6 +137,7 @@ class Names:
         for candidates in self._by_scope(name, place, root):
             in_reach = [each for each in candidates if each is not place and each not in self._following]
             in_reach = [each for each in in_reach if each.code is not root.code or can_meet(unit, each.start, offset)]
+            in_reach = [each for each in in_reach if not (types_only and each.kind in _VALUES)]
             if in_reach:
                 return in_reach
         return []
@@ -168,14 +176,14 @@ class Names:
         if (path, name) not in self._members:
             groups = (
                 [each for unit, block in _blocks(units, path) for each in table_of(unit, block).named(name)]
-                for units in self._files_with(name if name.isidentifier() else "operator")
+                for units in self.files_with(name if name.isidentifier() else "operator")
             )
             self._members[path, name] = next(filter(None, groups), [])
         return self._members[path, name]
 
     def _scopes(self, qualifiers: Sequence[str], place: Node) -> list[Scope]:
         first = qualifiers[0]
-        found = self._declarations((), first, place) if first else []
+        found = self._declarations((), first, place, types_only=True) if first else []
         scopes = self._as_scopes(found) if found else self._undeclared_scopes(first, place)
         for name in qualifiers[1:]:
             inner: list[Scope] = []
@@ -230,7 +238,7 @@ class Names:
 
     def _directives_of(self, path: Path) -> list[Declared]:
         if path not in self._directives:
-            units = next(iter(self._files_with("namespace")), ())
+            units = next(iter(self.files_with("namespace")), ())
             blocks = _blocks([unit for unit in units if "using" in unit.words], path)
             self._directives[path] = [each for unit, block in blocks for each in _directives_in(unit, block)]
         return self._directives[path]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from porter.frontends.c.conditions import condition_of
-from porter.frontends.c.preprocessor import Branch, Conditional
+from porter.frontends.c.preprocessor import Branch
 from porter.frontends.c.syntax.nodes import Declared, Entity, Form, Statement
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
@@ -68,11 +68,7 @@ def table_of(unit: CUnit, block: Statement) -> Table:
 
 def branches_around(unit: CUnit, offset: int) -> dict[int, Branch]:
     """The branches that hold an offset, by the starts of their conditionals."""
-    return {each.span.start: branch for each in unit.nesting.around(offset) if (branch := _branch_at(each, offset))}
-
-
-def _branch_at(conditional: Conditional, offset: int) -> Branch | None:
-    return next((branch for branch in conditional.branches if branch.body.holds(offset)), None)
+    return {each.span.start: branch for each in unit.nesting.around(offset) if (branch := each.branch_at(offset))}
 
 
 def can_meet(unit: CUnit, one: int, other: int) -> bool:

@@ -58,6 +58,7 @@ class Syntax:
 
     def __init__(self, unit: CUnit) -> None:
         self.unit = unit
+        unit.holds_syntax_trees = True
         self._directives: dict[int, Root] = {}
         self._latest: Node | None = None
 
