@@ -11,7 +11,28 @@ from porter.toolchain.tables import ANY_VALUE, NO_TWIN, SAME, Library, NvccFlag
 # nvcc reads C++17 unless told otherwise, and only warns of narrowing and `register`, where clang stops.
 DEFAULT_STANDARD = "-std=c++17"
 # HIP's error type is [[nodiscard]], so that each call whose status goes unchecked would draw a warning.
-LENIENCY = ("-Wno-c++11-narrowing", "-Wno-register", "-Wno-unused-value")
+LENIENCY = tuple(
+    f"-Wno-{name}"
+    for name in (
+        "unknown-warning-option c++11-narrowing register unused-value non-pod-varargs address-of-temporary "
+        "reserved-user-defined-literal missing-template-arg-list-after-template-kw"
+    ).split()
+)
+# Under nvcc, a function that lacks its `return` still does its work, and a cast of a float that is too large saturates.
+TOLERANCE = ("-fno-strict-return", "-Xarch_device", "-fno-strict-float-cast-overflow")
+# nvcc's -O is the host compiler's: device code is always optimised.
+DEVICE_OPTIMISATION = ("-Xarch_device", "-O3")
+# Host flags that clang would apply to kernels too. The patterns suit Python, CMake and the shell.
+FOR_HOST_ONLY = (
+    "-O[0-9a-z]*|-g[0-9]?|-ggdb[0-9]?|-pg|--coverage|-f(no-)?(fast-math|finite-math-only|unsafe-math-optimizations"
+    "|associative-math|reciprocal-math|signed-zeros|honor-nans|honor-infinities|approx-func|trapping-math|rounding-math"
+    "|math-errno|cx-limited-range|unroll-loops|inline|profile-arcs|test-coverage|instrument-functions)"
+    "|-f(fp-contract|fp-model|sanitize|cf-protection)=[a-z,-]+|-fstack-protector[a-z-]*"
+)
+# clang warns of other things than the compiler that -Werror was meant for, and GCC cannot link clang's bitcode.
+NOT_FOR_CLANG = "-Werror|-pedantic-errors|-flto(=[a-z0-9]+)?|-f(no-)?fat-lto-objects|-fuse-linker-plugin"
+# nvcc does these steps itself. So does its stand-in, though no flag of clang's does.
+OWN_STEPS = re.compile(r"--?(?:lib|run|odir|output-directory|optf|options-file)(?:=.*)?")
 # HIP also deprecates functions that CUDA does not, and the host's compiler may run with -Werror.
 HOST_LENIENCY = ("-Wno-unused-result", "-Wno-error=unused-value", "-Wno-error=deprecated-declarations")
 # NVHPC and GCC 13 only warn of these in C.
@@ -21,6 +42,7 @@ C_LENIENCY = tuple(
 )
 AMD_OFFLOAD = ("-fopenmp", "-fopenmp-version=52")
 OFFLOAD = "{offload}"
+COMPUTED = "Its value is only known when the build runs: write it out."
 
 # Flags that no other compiler has, so that the words around them must be nvcc's too.
 ONLY_NVCC = re.compile(
@@ -95,7 +117,7 @@ def nvcc_flag(words: Sequence[str], index: int) -> Rewrite | None:
         if row.value == ANY_VALUE or re.fullmatch(row.value, value):
             return Rewrite(index, stop, _filled(row.amd, value), row.advice)
     if rows and rows[0].value and "$" in value and name not in ("x", "Werror"):
-        return Rewrite(index, stop, None, "Its value is only known when the build runs: write it out.")
+        return Rewrite(index, stop, None, COMPUTED)
     return None
 
 

@@ -5,8 +5,9 @@ import re
 from functools import cached_property
 
 from porter.frontends.c.unit import HEADER_SUFFIXES
-from porter.ir.source import Language
+from porter.ir.source import Language, Source
 from porter.packs.pack import Requirement
+from porter.toolchain.tables import libraries
 from porter.vendors.project import Project
 
 _HIP_HEADER = re.compile(r"(?:hip\w*|roc(?:blas|fft|rand|sparse|solver|prim|tracer|wmma)|rccl)/|(?:.*/)?porter_hip\.h$")
@@ -20,6 +21,10 @@ _HIPFORT_LIBRARIES = {"cublas": "hipblas", "cufft": "hipfft", "nvtx": "roctx64"}
 
 def has_offload_directives(text: str) -> bool:
     return "target" in text.lower() and _OPENMP_TARGET.search(text) is not None
+
+
+def _path_if_it_has_openmp(unit: Source) -> list[str]:
+    return [unit.path] if unit.words >= {"pragma", "omp"} else []
 
 
 class BuildNeeds:
@@ -93,14 +98,31 @@ class BuildNeeds:
         return self._units_including(r"nvtx3/|nvToolsExt|roctracer/roctx")
 
     @cached_property
-    def need_threads(self) -> set[str]:
-        return self._units_including(r"(?:pthread\.h|thread|future)$")
+    def need_openmp(self) -> set[str]:
+        """The .cu files that have OpenMP in their host code, or in a header."""
+        project = self._project
+        paths = project.paths(Language.C)
+        with_pragmas = (path for each in project.digests(paths, _path_if_it_has_openmp) for path in each)
+        return {path for path in project.index.seen_by(*with_pragmas) if path.endswith(".cu")}
 
     @cached_property
-    def need_openmp(self) -> set[str]:
-        """The .cu files that have OpenMP in their host code."""
-        units = self._project.units(Language.C)
-        return {unit.path for unit in units if unit.path.endswith(".cu") and unit.words >= {"pragma", "omp"}}
+    def stand_in_sections(self) -> list[str]:
+        """The sections of porter_nvcc.sh, with the lines that tell it what these sources need."""
+        project = self._project
+        lines = [f': "${{OFFLOAD_ARCH:={project.site.architecture}}}"']
+        if self.need_cxx17:
+            lines.append("needs_cxx17=yes")
+        if self.need_openmp:
+            lines.append("needs_openmp=yes")
+        if self.need_roctx:
+            lines.append("amd_libraries+=(roctx64)")
+        if project.settings.style != "header":
+            lines.append("calls_hip=yes")
+            headers = {header for each in self._headers_by_file.values() for header in each}
+            ported = {getattr(project.catalog.header(header), "target", "") or header for header in headers}
+            twins = {row.on_nvidia for row in libraries()} & {header.partition("/")[0] for header in ported}
+            lines += [f"nvidia_libraries+=({name})" for name in sorted(twins - {""})]
+        return ["nvcc/steps", *(f"nvcc/settings:{line}" for line in lines)]
 
     @cached_property
     def uses_libm(self) -> bool:

@@ -1,13 +1,14 @@
 """Each project is ported and configured; compile_commands.json then shows what CMake would run."""
 
 import json
+from itertools import pairwise
 
 import pytest
 
 from porter.ir.findings import Severity
 from porter.toolchain import flags
 from tests.toolchains import run
-from tools import cmake_tables
+from tools import build_tables
 
 KERNEL = "__global__ void k() {}\n"
 
@@ -87,15 +88,48 @@ def test_cuda_enabled_in_a_subfolder_links_into_a_host_program(tree, on_amd):
     ],
 )
 def test_cmake_translates_flags_as_the_makefile_pack_does(tree, line):
-    includes = "".join(f"include({cmake_tables.SUPPORT}/{name}.cmake)\n" for name in ("translate", "nvcc_table"))
+    includes = "".join(f"include({build_tables.SUPPORT}/{name}.cmake)\n" for name in ("translate", "nvcc_table"))
     script = f'set(f "{line}")\nporter_translate(f porter_nvcc_table " ")\nmessage(STATUS "${{f}}")\n'
     tree.write("script.cmake", f"cmake_policy(VERSION 3.21)\n{includes}{script}")
     words = line.replace("'-O1 -g'", "-O1,-g").split()
     assert run("cmake", "-P", "script.cmake").split()[1:] == flags.for_amd(words, flags.nvcc_flag)
 
 
+def test_host_flags_stay_on_the_host(tree, on_amd):
+    tree.write("k.cu", KERNEL)
+    tree.write("host.cpp", "")
+    lines = """
+        project(a CXX CUDA)
+        set(CMAKE_CUDA_FLAGS "-O1 -Xcompiler -ffinite-math-only,-Wall")
+        add_library(flags INTERFACE)
+        target_compile_options(flags INTERFACE $<$<BOOL:ON>:-ffast-math> $<$<COMPILE_LANGUAGE:CUDA>:-fmad=false>)
+        add_library(a k.cu host.cpp)
+        target_link_libraries(a flags)
+        set_target_properties(a PROPERTIES COMPILE_FLAGS -Ofast)
+    """
+    tree.write("CMakeLists.txt", lines)
+    tree.port()
+    commands = configure(on_amd)
+    before = {flag: earlier for earlier, flag in pairwise(commands["k.cu"])}
+    assert {before[flag] for flag in ("-O1", "-ffinite-math-only", "-ffast-math", "-Ofast")} == {"-Xarch_host"}
+    assert {before[flag] for flag in ("-O3", "-ffp-contract=off")} == {"-Xarch_device"}
+    assert {"-ffast-math", "-Ofast"} <= set(commands["host.cpp"])
+    assert "-Xarch_host" not in commands["host.cpp"]
+
+
+def test_module_keeps_its_symbols_under_gccs_link_time_optimisation(tree, on_amd):
+    tree.write("k.cu", KERNEL)
+    tree.write("entry.cpp", 'extern "C" void entry() {}\n')
+    lines = "set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)\nadd_library(m MODULE entry.cpp k.cu)\n"
+    tree.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.21)\nproject(m CXX CUDA)\n{lines}")
+    tree.port()
+    configure(on_amd, "-DCMAKE_CXX_COMPILER=g++")
+    run("cmake", "--build", "build", env=on_amd)
+    assert " entry\n" in run("nm", "-D", "--defined-only", "build/libm.so")
+
+
 def test_support_sections_are_those_of_the_tables():
-    assert {path: path.read_text() for path in cmake_tables.sections()} == cmake_tables.sections()
+    assert {path: path.read_text() for path in build_tables.sections()} == build_tables.sections()
 
 
 def test_hard_coded_nvhpc_and_its_flags_become_offload(tree, on_amd):

@@ -1,6 +1,8 @@
 """Each Makefile is ported, and then `make -n` shows what it would run for either vendor."""
 
 import os
+import re
+import textwrap
 
 import pytest
 
@@ -10,12 +12,11 @@ from tests.toolchains import run
 KERNEL = "__global__ void k() {}\nvoid launch() { k<<<1, 1>>>(); }\n"
 HOST = "#include <cuda_runtime.h>\nint main() { return cudaDeviceSynchronize(); }\n"
 OFFLOADING = "void f() {\n#pragma omp target\n;\n}\n"
-HIPCC = "hipcc --offload-arch=gfx90a -std=c++17"
-HIP_HEADERS = "-I/rocm/include -D__HIP_PLATFORM_AMD__"
 
 
 def commands(*arguments, **environment):
-    said = run("make", "-n", *arguments, env={"PATH": os.environ["PATH"], "ROCM_PATH": "/rocm", **environment})
+    machine = {"PATH": os.environ["PATH"], "ROCM_PATH": "/rocm", "HIP_PLATFORM": "amd"}
+    said = run("make", "-n", *arguments, env={**machine, **environment})
     lines = (line.split() for line in said.replace("\\\n", " ").splitlines())
     return [" ".join(word for word in words if not word.startswith("-Wno-")) for words in lines]
 
@@ -26,39 +27,83 @@ def port(tree, makefile, **settings):
     return tree.port(**settings)
 
 
-@pytest.mark.parametrize(
-    ("flags", "amd"),
-    [
-        ("-gencode arch=compute_80,code=sm_80 \\\n  -gencode=arch=compute_90,code=[sm_90,compute_90]", ""),
-        ("-arch $(SM) -ccbin $(CXX) --ptxas-options=-v -maxrregcount 64 -O2", "-O2"),
-        ('-Xcompiler "-Wall -fopenmp",-Werror --compiler-options=-O1', "-Wall -fopenmp -O1"),
-        ("-Xcompiler $(LIST)", "-g -Wextra"),
-        ("$(addprefix -Xcompiler ,-g -Wall)", "-g -Wall"),
-        ("$(foreach sm,70 80,-gencode arch=compute_$(sm),code=sm_$(sm))", ""),
-        ("-fmad=false --default-stream per-thread", "-ffp-contract=off -fgpu-default-stream=per-thread"),
-        ("-Xlinker -rpath,/lib -std c++20 -G", "-Xlinker -rpath -Xlinker /lib -std=c++20 -g"),
-    ],
-)
-def test_flags_are_translated_and_nvidias_stay_as_they_were(tree, flags, amd):
-    makefile = f"SM = sm_80\nLIST = -g,-Wextra\nFLAGS = {flags} # why\nall:\n\t@nvcc $(FLAGS) k.cu\n"
+def test_nvccs_flags_stay_as_they_were_for_both_vendors(tree):
+    makefile = "SM = sm_80\nFLAGS = -arch $(SM) -Xcompiler -g,-Wall # why\nall:\n\t@nvcc $(FLAGS) k.cu\n"
     tree.write("Makefile", makefile.encode())
-    before = commands()
+    [before] = commands()
     port(tree, makefile, style="header")
-    assert commands() == [" ".join(f"{HIPCC} {amd} k.cu".split())]
-    assert commands("HIP_PLATFORM=nvidia") == before
+    [on_amd] = commands()
+    assert re.fullmatch(r"\S+/\.porter_toolkit/\d+/bin/" + re.escape(before), on_amd)
+    assert commands("HIP_PLATFORM=nvidia") == [before]
 
 
-def test_architecture_follows_the_target_and_can_be_overridden(tree):
-    port(tree, "all:\n\tnvcc k.cu\n", arch="gfx942")
-    assert "--offload-arch=gfx942" in commands()[0]
-    assert "--offload-arch=gfx1100" in commands("OFFLOAD_ARCH=gfx1100")[0]
+@pytest.mark.parametrize(
+    ("rocm", "nvcc", "named", "amd"),
+    [(True, True, "", True), (False, True, "", False), (True, False, "nvidia", False), (False, True, "amd", True)],
+)
+def test_vendor_is_the_one_whose_toolkit_is_there(tree, tmp_path, rocm, nvcc, named, amd):
+    port(tree, "all:\n\tnvcc k.cu\n", style="header")
+    for path, is_there in (("lib/libamdhip64.so", rocm), ("bin/nvcc", nvcc)):
+        (tmp_path / path).parent.mkdir()
+        if is_there:
+            (tmp_path / path).touch(0o755)
+    [command] = commands(ROCM_PATH=str(tmp_path), PATH=f"{tmp_path}/bin:/usr/bin:/bin", HIP_PLATFORM=named)
+    assert (command != "nvcc k.cu") == amd
+
+
+def test_architecture_follows_the_target_and_can_be_overridden(tree, on_amd):
+    port(tree, "all:\n\tnvcc --dryrun -c k.cu 2>&1\n", arch="gfx942")
+    assert "--offload-arch=gfx942" in run("make", env=on_amd)
+    assert "--offload-arch=gfx1100" in run("make", "OFFLOAD_ARCH=gfx1100", env=on_amd)
 
 
 def test_fragment_in_another_folder_with_crlf(tree):
     tree.write("config/make.inc", b"CUDA_HOME = /usr/local/cuda-12.2\r\nGPUCC := $(CUDA_HOME)/bin/nvcc\r\nOPT = -G\r\n")
     port(tree, "ROOT = .\ninclude $(ROOT)/config/make.inc\nall:\n\t$(GPUCC) $(OPT) -I$(CUDA_HOME)/include k.cu\n")
-    assert commands() == [f"{HIPCC} -g -I/rocm/include k.cu"]
+    assert re.fullmatch(r"(\S+/\.porter_toolkit/\d+)/bin/nvcc -G -I\1/include k.cu", commands()[0])
     assert "\n" not in tree.read("config/make.inc").replace("\r\n", "")
+
+
+def test_makefile_still_finds_its_own_folder_and_its_nvcc(tree, on_amd):
+    lines = "HERE := $(dir $(lastword $(MAKEFILE_LIST)))\nV := $(shell nvcc -V | grep -c AMD)\nF = -arch=sm_80\n"
+    tree.write("k.cu", KERNEL)
+    tree.ported("src/Makefile", f"{lines}all:\n\t@echo $(HERE) $(V)\n".encode())
+    assert run("make", "-f", "src/Makefile", env=on_amd).split() == ["src/", "1"]
+
+
+def test_branches_for_other_systems_stay_and_decide_nothing(tree):
+    windows = "ifneq (,$(findstring CYGWIN,$(OS)))\nCC = nvcc\nLIBS = -lcudnn\nelse ifdef DARWIN\nL = -lcudart\nelse\n"
+    findings = port(tree, f"{windows}L = -lcudart\nendif\nall:\n\tnvcc k.cu $(L)\n")
+    assert windows in tree.read("Makefile")
+    assert "-lamdhip64" in commands()[0]
+    assert Severity.MANUAL not in {each.severity for each in findings}
+
+
+def test_makefile_ported_by_the_first_release_takes_new_flags(tree, on_amd):
+    lines = """
+        # Builds for AMD GPUs. `make HIP_PLATFORM=nvidia` builds for NVIDIA's.
+        ON_AMD := $(if $(filter nvidia,$(HIP_PLATFORM)),,yes)
+        OFFLOAD_ARCH ?= gfx942
+        ROCM_PATH ?= /opt/rocm
+        HIPCC ?= $(firstword $(wildcard $(ROCM_PATH)/bin/hipcc) hipcc)
+        HIP_CXX = $(HIPCC) --offload-arch=$(OFFLOAD_ARCH) -std=c++17 -Wno-register
+
+        k.o: k.cu
+        \t$(if $(ON_AMD),$(HIP_CXX),nvcc) $(if $(ON_AMD),-fgpu-rdc -c,-dc) k.cu
+    """
+    lines = textwrap.dedent(lines).lstrip()
+    port(tree, lines)
+    assert tree.read("Makefile") == lines
+    port(tree, lines.replace(") k.cu", ") -lineinfo k.cu"))
+    run("make", env=on_amd)
+    assert b"amdhsa--gfx942" in (tree.root / "k.o").read_bytes()
+
+
+def test_gcc_links_kernels_whose_host_code_has_openmp(tree, on_amd):
+    tree.write("main.cu", "int main() {\n#pragma omp parallel\n  { volatile int x = 0; }\n}\n")
+    port(tree, "app:\n\tnvcc -Xcompiler -fopenmp -c main.cu\n\tg++ -fopenmp main.o -lcudart -o app\n")
+    run("make", env=on_amd)
+    assert b"__kmpc_fork_call" in (tree.root / "app").read_bytes()
 
 
 @pytest.mark.parametrize("rule", ["", "%.o: %.cpp\n\t$(CXX) -c $<\n", ".cpp.o:\n\tg++ -c $<\n"])
@@ -82,12 +127,6 @@ def test_old_c_that_nvhpc_takes_still_builds(tree, on_amd):
     tree.port()
     run("make", env=on_amd)
     assert (tree.root / "old.o").exists()
-
-
-def test_objects_after_a_source_are_not_read_as_source(tree):
-    tree.write("util.o", "")
-    port(tree, "app: k.cu util.o\n\tnvcc $^ -o $@\n")
-    assert commands() == [f"{HIPCC} k.cu -x none util.o -o app"]
 
 
 def test_separate_device_link_builds(tree, on_amd):
@@ -126,9 +165,9 @@ def test_mpi_wrapper_wraps_amds_compiler(tree):
 
 
 def test_what_has_no_amd_form_is_reported_again_after_the_port(tree):
-    port(tree, "all:\n\tnvcc -lib -rdc=$(RDC) k.cu -lcudnn\n")
+    port(tree, "all:\n\tnvcc -lib -optix-ir -rdc=$(RDC) k.cu -lcudnn\n")
     manual = [each.subject for each in tree.findings() if each.severity is Severity.MANUAL]
-    assert manual == ["-lib", "-rdc=$(RDC)", "-lcudnn"]
+    assert manual == ["-optix-ir", "-lcudnn"]
 
 
 def test_line_added_after_the_port_is_ported_too(tree):

@@ -1,6 +1,8 @@
 """The statements of a Makefile. Every branch of a conditional is kept."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
@@ -26,6 +28,23 @@ class Kind(Enum):
     EXPRESSION = "expression"  # such as a line with only `$(eval ...)`
 
 
+@dataclass(eq=False)
+class Test:
+    """A conditional's test, and how it must come out for a statement to be read."""
+
+    keyword: str  # ifeq, ifneq, ifdef or ifndef
+    text: str
+    holds: bool
+    outer: "Test | None"
+
+    def chain(self) -> Iterator["Test"]:
+        """This test and all that come before it, innermost first."""
+        test: Test | None = self
+        while test:
+            yield test
+            test = test.outer
+
+
 class Statement(NamedTuple):
     kind: Kind
     body: Span  # the value, the prerequisites, the command, or what follows the directive; without a comment
@@ -34,6 +53,7 @@ class Statement(NamedTuple):
     operator: str = ""  # of an assignment
     rule: "Statement | None" = None  # that a recipe belongs to
     branch: int = 0  # where the innermost branch of a conditional around it starts; 0 outside any
+    test: Test | None = None  # the innermost one that leads to it
 
 
 def statements_of(source: Source) -> list[Statement]:
@@ -51,6 +71,7 @@ class _Reader:
         self._rule: Statement | None = None
         self._defining: list[str] = []
         self._branches = [0]
+        self._tests: list[Test | None] = [None]
 
     def read(self, start: int, line: str) -> None:
         if self._rule and line.startswith("\t"):
@@ -68,7 +89,7 @@ class _Reader:
     def _add(self, kind: Kind, body: Span, name: str = "", operator: str = "") -> Statement:
         rule = self._rule if kind is Kind.RECIPE else None
         text = self._text[slice(*body)]
-        self.statements.append(Statement(kind, body, text, name, operator, rule, self._branches[-1]))
+        self.statements.append(Statement(kind, body, text, name, operator, rule, self._branches[-1], self._tests[-1]))
         return self.statements[-1]
 
     def _add_recipe(self, start: int, end: int) -> None:
@@ -87,11 +108,23 @@ class _Reader:
             self._add(Kind.INCLUDE, body)
             self._rule = None
         else:
-            if not keyword.startswith("if") and len(self._branches) > 1:
-                self._branches.pop()
-            if keyword != "endif":
-                self._branches.append(body.start)
-                self._add(Kind.CONDITION, body)
+            self._read_conditional(keyword, body)
+
+    def _read_conditional(self, keyword: str, body: Span) -> None:
+        outer, text = self._tests[-1], self._text[slice(*body)]
+        if not keyword.startswith("if") and len(self._branches) > 1:
+            self._branches.pop()
+            self._tests.pop()
+            outer = outer and Test(outer.keyword, outer.text, False, outer.outer)
+        if keyword == "endif":
+            return
+        self._branches.append(body.start)
+        self._tests.append(outer)
+        self._add(Kind.CONDITION, body)
+        if keyword == "else" and (chained := _DIRECTIVE.match(text)):
+            keyword, text = chained[1], text[chained.end() :]
+        if keyword != "else":
+            self._tests[-1] = Test(keyword, text.strip(), True, outer)
 
     def _read_statement(self, start: int, line: str, code: str) -> None:
         self._rule = None

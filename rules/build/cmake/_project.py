@@ -80,7 +80,7 @@ def _inclusion(unit: Source, project: Project, support: str) -> list[Edit]:
     path = os.fsencode(os.path.relpath(support, os.path.dirname(unit.path) or ".")).decode(BYTE_EXACT)
     lines = (
         f'set(OFFLOAD_ARCH {project.site.architecture} CACHE STRING "The AMD GPU to build for")\n'
-        f'include("${{CMAKE_CURRENT_LIST_DIR}}/{path}")  # -DHIP_PLATFORM=nvidia builds for NVIDIA\n'
+        f'include("${{CMAKE_CURRENT_LIST_DIR}}/{path}")  # -DHIP_PLATFORM=amd or nvidia chooses the vendor\n'
     )
     return [Edit.insert(offset, lines, Rank.SUPPORT)]
 

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from porter.frontends.make.statements import Kind, Statement, statements_of
+from porter.frontends.make.statements import Kind, Statement
 from porter.frontends.make.words import Word, shell_commands, words_of
 from porter.ir.source import Source
 from porter.toolchain import compilers, flags
 from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
 
-from ._files import SEPARABLE, Makefiles
-from ._switch import DEFINITIONS, OFFLOAD_COMPILERS, is_ported
+from ._files import Makefiles
+from ._switch import OFFLOAD_COMPILERS, OWN_VARIABLES, is_ported
+from ._systems import statements_on_linux
 from ._variables import BUILT_IN, NVCC_NAME, Variables, names_in
 
 _HAS_AMD_BUILD = re.compile(r"\bhipcc\b|\bHIPCC\b|\bamd(?:clang|flang)|--offload-arch|amdgcn|__HIP_PLATFORM")
@@ -56,7 +57,9 @@ class Build:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return [each for unit in self.units for each in unit.derived(statements_of) if each.name not in DEFINITIONS]
+        return [
+            each for unit in self.units for each in unit.derived(statements_on_linux) if each.name not in OWN_VARIABLES
+        ]
 
     @cached_property
     def variables(self) -> Variables:
@@ -107,7 +110,9 @@ class Build:
 
     @cached_property
     def invocations(self) -> list[Invocation]:
-        return [found for unit in self.units for each in unit.derived(statements_of) for found in self._in(unit, each)]
+        return [
+            found for unit in self.units for each in unit.derived(statements_on_linux) for found in self._in(unit, each)
+        ]
 
     def _in(self, unit: Source, statement: Statement) -> Iterator[Invocation]:
         for words in shell_commands(words_of(unit.text, statement.body)) if statement.kind is Kind.RECIPE else ():
@@ -160,25 +165,6 @@ class Build:
         return _NO_LINKING.isdisjoint(given) and not any(word.endswith((")-c", "}-c")) for word in given)
 
     @cached_property
-    def is_separable(self) -> bool:
-        """A Makefile may also link what another has compiled."""
-        if SEPARABLE.search(self.code):
-            return True
-        links = (each for each in self.invocations if each.runs(compilers.NVCC) and self.links(each))
-        takes_others = any(
-            re.search(r"^-L(?!/|.*CUDA)|\.a$|/.*\.o$", word) for each in links for word in self.all_given(each)
-        )
-        return takes_others and self._files.compile_separately
-
-    @cached_property
-    def gives_c_to_nvcc(self) -> bool:
-        runs = (self.all_given(each) for each in self.invocations if each.runs(compilers.NVCC))
-        if any(word.endswith(".c") for words in runs if "cu" not in words for word in words):
-            return True
-        own_c = (path for path in self.project.files if path.endswith(".c") and path.startswith(self._prefix))
-        return self.holds("CC", compilers.NVCC) and not self.has_rule_for(".c") and any(own_c)
-
-    @cached_property
     def _keeps_to_its_folder(self) -> bool:
         reaches_out = re.search(r"(?<!\S)\.\./\S*(?:src|\.c)|VPATH|vpath", " ".join(unit.text for unit in self.units))
         return not reaches_out and any(path.startswith(self._prefix) for path in self.use.hip_units)
@@ -191,10 +177,6 @@ class Build:
     def host_units(self) -> list[str]:
         return self.own(self.use.host_units)
 
-    @cached_property
-    def needs_cxx17(self) -> bool:
-        return bool(re.search(r"c\+\+(?:98|0|1[1y4])", self.code) and self.own(self.use.need_cxx17))
-
     def leaves_to_make(self, compiler: str) -> bool:
         """Whether one of Make's built-in compilers runs, which `?=` does not replace."""
         is_set = any(each.name == compiler and each.operator not in ("", "?=") for each in self.statements)
@@ -205,25 +187,11 @@ class Build:
         given = (word for each in self.invocations for word in self.all_given(each))
         return any(re.search(r"[%*]", word) and word.endswith(suffix) for word in given)
 
-    @cached_property
-    def hip_flags(self) -> str:
-        """What hipcc needs to behave as nvcc did here."""
-        nvcc_links = any(self.links(each) and each.runs(compilers.NVCC) for each in self.invocations)
-        host_links = any(self.links(each) and not each.runs(compilers.NVCC) for each in self.invocations)
-        wanted = [
-            *[flags.DEFAULT_STANDARD] * (not self.gives_c_to_nvcc),  # clang refuses it for C
-            *flags.LENIENCY,
-            *["-fPIC"] * (host_links or not nvcc_links),  # GCC may link position-independent programs
-            *["-fgpu-rdc"] * self.is_separable,
-            *["-pthread"] * bool(self.own(self.use.need_threads)),  # nvcc links it by itself
-        ]
-        return " ".join(wanted)
-
 
 def _builds_for_amd(unit: Source) -> bool:
     if is_ported(unit) or not _HAS_AMD_BUILD.search(unit.text):
         return False
-    return any(_HAS_AMD_BUILD.search(f"{each.name} {each.text}") for each in unit.derived(statements_of))
+    return any(_HAS_AMD_BUILD.search(f"{each.name} {each.text}") for each in unit.derived(statements_on_linux))
 
 
 def build_of(unit: Source, project: Project) -> Build | None:

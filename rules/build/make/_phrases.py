@@ -12,13 +12,13 @@ from porter.toolchain.flags import Rewrite
 
 from . import _rules as rules
 from ._build import Build
-from ._switch import DEFINITIONS, SWITCH
+from ._switch import OWN_VARIABLES, SWITCH
 from ._translators import RuledTranslator, Translators
 
 _RECIPE_PREFIX = re.compile(r"[@+-]*(?:\$[({](?:Q|V|AT|QUIET|SILENT)[)}](?=.))?")
 # For functions that pass words on: the first argument that holds any.
 _HOLD_WORDS = {"if": 1, "foreach": 2, "eval": 0, "strip": 0, "or": 0, "call": 1, "addprefix": 0, "patsubst": 1}
-_SAID_ONCE = {f"$({name})" for name in DEFINITIONS} | {"-lamdhip64"}
+_SAID_ONCE = {f"$({name})" for name in OWN_VARIABLES} | {"-lamdhip64"}
 _DEEPEST = 10
 
 _Change = tuple[Rule, Rewrite]
@@ -28,6 +28,7 @@ class Phrases:
     def __init__(self, unit: Source, build: Build) -> None:
         self._unit = unit
         self._build = build
+        self.first_nvcc_flag: int | None = None  # known once every statement has been ported
         self._translators = Translators(unit, build)
         self._invocations = {each.program.start: each for each in build.invocations if each.unit.path == unit.path}
 
@@ -59,7 +60,12 @@ class Phrases:
             change = None if SWITCH in texts[index] else next(changes, None)
             if change and change[1].advice:
                 yield self._advice(words, change[1])
-            if change and _alters(change[1], texts):
+            if change and change[0] is rules.FLAGS:
+                yield from self._switch(words, run)
+                run = []
+                if _alters(change[1], texts) and self.first_nvcc_flag is None:
+                    self.first_nvcc_flag = words[index].start
+            elif change and _alters(change[1], texts):
                 run.append(change)
             else:
                 yield from self._switch(words, run)

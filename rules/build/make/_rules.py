@@ -10,17 +10,18 @@ COMPILER = _rule(
     "MAKE101",
     "make-compiler",
     Severity.AUTOMATIC,
-    why="hipcc takes nvcc's place, for the architecture in OFFLOAD_ARCH. `make HIP_PLATFORM=nvidia` still runs nvcc.",
+    why="On AMD, porter_nvcc.sh stands in for nvcc. The build is for the vendor whose toolkit it finds, unless "
+    "HIP_PLATFORM names one.",
     before="NVCC = nvcc",
-    after="NVCC = $(if $(ON_AMD),$(HIP_CXX),nvcc $(HIP_CPPFLAGS))",
+    after="NVCC = $(if $(ON_AMD),$(HIP_NVCC),nvcc)",
 )
 FLAGS = _rule(
     "MAKE102",
     "make-flags",
     Severity.AUTOMATIC,
-    why="hipcc spells these flags of nvcc's differently, or has no use for them.",
+    why="nvcc's flags stay as they are. On AMD, the stand-in that porter_gpu.mk sets up translates them.",
     before="NVCCFLAGS = -O3 -arch=sm_80 -Xcompiler -fPIC",
-    after="NVCCFLAGS = -O3 $(if $(ON_AMD),-fPIC,-arch=sm_80 -Xcompiler -fPIC)",
+    after="include $(dir $(lastword $(MAKEFILE_LIST)))porter_gpu.mk\nNVCCFLAGS = -O3 -arch=sm_80 -Xcompiler -fPIC",
 )
 LIBRARIES = _rule(
     "MAKE103",
@@ -42,10 +43,11 @@ LINKING = _rule(
     "MAKE105",
     "make-linking",
     Severity.AUTOMATIC,
-    why="hipcc links otherwise than nvcc: it reads objects that follow a source as sources too, and its objects need "
-    "clang's OpenMP runtime. ROCTX, unlike NVTX 3, is a library.",
-    before="solver:\n\tnvcc kernels.cu main.o",
-    after="$(if $(ON_AMD),$(HIP_CXX),nvcc $(HIP_CPPFLAGS)) kernels.cu $(if $(ON_AMD),-x none) main.o",
+    why="NVHPC links the math library by itself, and AMD's compilers do not.",
+    before="solver:\n\tnvc -acc solver.c",
+    after="$(if $(ON_AMD),$(OFFLOAD_CC) $(OFFLOAD_C_LENIENCY) $(OFFLOAD_FLAGS),nvc -mp=gpu) solver.c "
+    "$(if $(ON_AMD),-lm)",
+    example_neighbours=(("solver.c", "#include <math.h>\nvoid step() {\n#pragma omp target\n;\n}\n"),),
 )
 NOT_PORTED = _rule(
     "MAKE106",

@@ -1,28 +1,21 @@
 """The switch between the vendors, and the few variables that a ported Makefile gets for it."""
 
+import os
 import re
 from collections.abc import Iterable
 
 from porter.frontends.make.statements import Kind, statements_of
 from porter.frontends.make.words import call_at, closing_reference
 from porter.ir.findings import Edit, Rank
-from porter.ir.source import Source
+from porter.ir.source import BYTE_EXACT, Source
 from porter.toolchain.compilers import AMD_COMPILERS, CRAY_WRAPPERS
-from porter.toolchain.flags import AMD_OFFLOAD, C_LENIENCY, HOST_LENIENCY
+from porter.toolchain.flags import AMD_OFFLOAD, C_LENIENCY
 
 SWITCH = "$(if $(ON_AMD),"
-HEADING = "# Builds for AMD GPUs. `make HIP_PLATFORM=nvidia` builds for NVIDIA's."
+SUPPORT_FILE = "porter_gpu.mk"
 OFFLOAD_COMPILERS = {"C": "OFFLOAD_CC", "CXX": "OFFLOAD_CXX", "Fortran": "OFFLOAD_FC"}
 DEFINITIONS = {
-    "ON_AMD": ":= $(if $(filter nvidia,$(HIP_PLATFORM)),,yes)",
     "OFFLOAD_ARCH": "?= {architecture}",
-    "ROCM_PATH": "?= /opt/rocm",
-    "HIPCC": "?= $(firstword $(wildcard $(ROCM_PATH)/bin/hipcc) hipcc)",
-    "HIP_CXX": "= $(HIPCC) --offload-arch=$(OFFLOAD_ARCH) {hip_flags}",
-    "HIP_CPPFLAGS": "= -I$(ROCM_PATH)/include "
-    f"$(if $(ON_AMD),-D__HIP_PLATFORM_AMD__ {' '.join(HOST_LENIENCY)},-D__HIP_PLATFORM_NVIDIA__)",
-    # A build node may lack the driver's libraries, which the runtime only needs when it runs.
-    "HIP_LDFLAGS": "= -L$(ROCM_PATH)/lib -Wl,-rpath,$(ROCM_PATH)/lib,--allow-shlib-undefined",
     **{
         name: f"?= $(if $(CRAYPE_VERSION),{CRAY_WRAPPERS[language]},{AMD_COMPILERS[language]})"
         for language, name in OFFLOAD_COMPILERS.items()
@@ -40,6 +33,11 @@ DEFINITIONS = {
     "$(if $(ON_AMD),-lhipfort-amdgcn $(HIP_LDFLAGS) {hipfort_libraries},-lhipfort-nvptx)",
     "CRAY_FTN": ":= $(filter CRAY,$(PE_ENV))",
 }
+# What the support file sets, and what porter 0.1 wrote into each Makefile.
+OWN_VARIABLES = {*DEFINITIONS, "ON_AMD", "ROCM_PATH", "HIP_CPPFLAGS", "HIP_LDFLAGS", "HIP_NVCC", "HIPCC", "HIP_CXX"}
+_OLD_HEADING = re.compile(r"# Builds for AMD GPUs\. `make HIP_PLATFORM=nvidia` builds for NVIDIA's\.\r?\nON_AMD :=.*\n")
+_OLD_COMPILER = re.compile(r"(?<=\nHIP_CXX = )\$\(HIPCC\) --offload-arch=\$\(OFFLOAD_ARCH\)")
+_OLD_LINKING = re.compile(r"(?<=\n)HIP_LDFLAGS = -L\$\(ROCM_PATH\)/lib -Wl,-rpath,\S+undefined\r?\n")
 _USED = re.compile(rf"\$\(({'|'.join(DEFINITIONS)})\)")
 _OPENING_COMMENTS = re.compile(r"(?:(?:[ \t]*#.*\n)+[ \t]*\r?\n|#!.*\n)?(?:\.POSIX:.*\n)?")
 
@@ -57,22 +55,38 @@ def nvidia_side(word: str) -> str:
 
 
 def is_ported(unit: Source) -> bool:
-    return "ON_AMD" in unit.words
+    return "ON_AMD" in unit.words or SUPPORT_FILE in unit.text
 
 
-def definitions_for(unit: Source, edits: Iterable[Edit], values: dict[str, str]) -> list[Edit]:
-    """The lines that these edits lean on, and that the file lacks."""
-    wanted = {"ON_AMD"}.union(*(_USED.findall(edit.text) for edit in edits))
+def preamble_for(unit: Source, edits: Iterable[Edit], support: str, values: dict[str, str]) -> list[Edit]:
+    """The include of the support file and the definitions that these edits lean on, where the file lacks them."""
+    wanted = {name for edit in edits for name in _USED.findall(edit.text)}
     for name in reversed(DEFINITIONS):
         if name in wanted:
             wanted.update(_USED.findall(DEFINITIONS[name]))
     statements = unit.derived(statements_of) if is_ported(unit) else []
-    present = {each.name: each for each in reversed(statements) if each.kind is Kind.ASSIGNMENT}
-    lacking = wanted - present.keys()
+    lacking = wanted - {each.name for each in statements if each.kind is Kind.ASSIGNMENT}
     lines = "".join(f"{name} {text.format(**values)}\n" for name, text in DEFINITIONS.items() if name in lacking)
-    if "ON_AMD" in present:
-        return [Edit.insert(unit.line_at(present["ON_AMD"].body.end).end, lines, Rank.DEFINITIONS)] if lines else []
-    return [Edit.insert(top_of(unit), f"{HEADING}\n{lines}\n", Rank.DEFINITIONS)]
+    for each in statements:
+        if each.kind is Kind.INCLUDE and each.text.endswith(SUPPORT_FILE):
+            return [Edit.insert(unit.line_at(each.body.end).end, lines, Rank.DEFINITIONS)] if lines else []
+    path = os.fsencode(os.path.relpath(support, os.path.dirname(unit.path) or ".")).decode(BYTE_EXACT)
+    lines = (
+        "# Builds for the GPUs whose toolkit it finds. HIP_PLATFORM=amd or HIP_PLATFORM=nvidia chooses.\n"
+        f"include $(dir $(lastword $(MAKEFILE_LIST))){path}\n{lines}"
+    )
+    if heading := _OLD_HEADING.search(unit.text):
+        return [Edit(*heading.span(), lines), *_upgrade(unit)]
+    return [Edit.insert(top_of(unit), f"{lines}\n", Rank.DEFINITIONS)]
+
+
+def _upgrade(unit: Source) -> list[Edit]:
+    """Points the definitions that porter 0.1 wrote at the stand-in, which also takes the flags that it translated."""
+    compiler = "$(HIP_NVCC) --offload-arch=$(OFFLOAD_ARCH)"
+    return [
+        *(Edit(*match.span(), compiler) for match in _OLD_COMPILER.finditer(unit.text)),
+        *(Edit(*match.span(), "") for match in _OLD_LINKING.finditer(unit.text)),
+    ]
 
 
 def top_of(unit: Source) -> int:
@@ -82,4 +96,4 @@ def top_of(unit: Source) -> int:
 
 
 def at_the_end(unit: Source, lines: str, rank: int) -> Edit:
-    return Edit.insert(len(unit.text), "\n" * (not unit.text.endswith("\n")) + f"\n{lines}\n", rank)
+    return Edit.insert(len(unit.text), f"\n{lines}\n" if unit.text.endswith("\n") else f"\n\n{lines}\n", rank)

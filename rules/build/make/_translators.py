@@ -4,15 +4,16 @@ import os
 import re
 from collections.abc import Sequence
 
-from porter.frontends.make.statements import Kind, Statement, statements_of
+from porter.frontends.make.statements import Kind, Statement
 from porter.frontends.make.words import closing_reference
 from porter.ir.findings import Rule
 from porter.ir.source import Source
-from porter.toolchain import compilers, flags
+from porter.toolchain import compilers, flags, toolkit
 from porter.toolchain.flags import Rewrite, Translator
 
 from . import _rules as rules
 from ._build import Build
+from ._systems import statements_on_linux
 from ._variables import names_in
 
 _ROOT_NAME = r"(?:CUDA|CUDATOOLKIT|CUDA_TOOLKIT|CUDA_INSTALL)_?(?:HOME|PATH|ROOT|DIR|ROOT_DIR|BASE|PREFIX)|EBROOTCUDA"
@@ -32,9 +33,8 @@ class Translators:
     def __init__(self, unit: Source, build: Build) -> None:
         self._unit = unit
         self._build = build
-        self._header_style = build.project.settings.style == "header"
         # hipfort for NVIDIA binds to NVIDIA's own libraries.
-        self._calls_hip_libraries = not self._header_style and not build.use.hipfort_users
+        self._calls_hip_libraries = build.project.settings.style != "header" and not build.use.hipfort_users
 
     def of(self, statement: Statement, to_nvcc: bool, has_compiler: bool) -> list[RuledTranslator]:
         """With `has_compiler`, the first word is the program."""
@@ -48,8 +48,7 @@ class Translators:
             (has_compiler and offloads, rules.OFFLOAD, self._offload_compiler),
             (build.uses_cuda, rules.LIBRARIES, self._library),
             (offloads and not to_nvcc, rules.OFFLOAD, self._openacc_flag),
-            (to_nvcc and build.needs_cxx17, rules.FLAGS, flags.old_standard),
-            (to_nvcc, rules.FLAGS, self._nvcc_flag),
+            (to_nvcc, rules.FLAGS, _nvcc_flag),
             (build.uses_cuda and variable in build.library_name_variables, rules.LIBRARIES, _library_name),
             (build.uses_cuda, rules.LIBRARIES, self._toolkit_folder),
             (build.uses_cuda and re.fullmatch(_ROOT_NAME, variable), rules.LIBRARIES, _toolkit_root),
@@ -68,7 +67,7 @@ class Translators:
     def _nvcc(self, words: Sequence[str], index: int) -> Rewrite | None:
         if index or not compilers.NVCC.fullmatch(self._literal_program(words[0])):
             return None
-        return Rewrite(0, 1, ("$(HIP_CXX)",), nvidia=None if self._header_style else (words[0], "$(HIP_CPPFLAGS)"))
+        return Rewrite(0, 1, ("$(HIP_NVCC)",))
 
     def _offload_compiler(self, words: Sequence[str], index: int) -> Rewrite | None:
         program = "" if index or re.fullmatch(r"\$[({][\w.]+[)}]", words[0]) else self._literal_program(words[0])
@@ -80,17 +79,6 @@ class Translators:
         found = flags.openacc_flag(words, index)
         return found._replace(nvidia=None) if found and self._build.project.settings.keep_openacc else found
 
-    def _nvcc_flag(self, words: Sequence[str], index: int) -> Rewrite | None:
-        found = flags.nvcc_flag(words, index)
-        if found and found.amd and re.match(r"--?(?:Xcompiler|compiler-options)", words[index]):
-            return found._replace(amd=tuple(map(self._split_at_commas, found.amd)))
-        return found
-
-    def _split_at_commas(self, word: str) -> str:
-        given = self._build.variables.words(word) if "$" in word else []
-        has_list = any(",-" in each and not each.startswith("-Wl,") for each in given)
-        return f"$(shell echo {word} | tr , ' ')" if has_list else word
-
     def _library(self, words: Sequence[str], index: int) -> Rewrite | None:
         found = flags.library_flag(words, index)
         if not found or not found.amd:
@@ -100,16 +88,24 @@ class Translators:
 
     def _toolkit_folder(self, words: Sequence[str], index: int) -> Rewrite | None:
         path = _IN_TOOLKIT.fullmatch(words[index])
-        if not path or path["variable"] in self._build.variables.values:
+        if not path or path["variable"] in self._build.variables.values or path["variable"] in toolkit.VARIABLES:
             return None
-        folder = "$(ROCM_PATH)" + (f"/{path['folder']}" if path["folder"] else "")
+        folder = "$(PORTER_CUDA)" + (f"/{path['folder']}" if path["folder"] else "")
         return Rewrite(index, index + 1, () if "," in (path[1] or "") else ((path[1] or "") + folder,))
+
+
+def _nvcc_flag(words: Sequence[str], index: int) -> Rewrite | None:
+    """The stand-in translates flags as the build runs, so they only need advice where it cannot."""
+    found = flags.nvcc_flag(words, index)
+    if found and found.amd is None and (flags.OWN_STEPS.fullmatch(words[index]) or found.advice == flags.COMPUTED):
+        return Rewrite(index, found.stop, ())
+    return found
 
 
 def _toolkit_root(words: Sequence[str], index: int) -> Rewrite | None:
     """Only a folder of the system's: CUDA_DIR may as well be where the project keeps its kernels."""
     is_system = re.search(r"^/usr/?$|^/.*(?i:cuda)|nvcc|^\$[({](?:HOME|NVHPC\w*|CONDA_PREFIX)[)}]", words[index])
-    return Rewrite(index, index + 1, ("$(ROCM_PATH)",)) if is_system and len(words) == 1 else None
+    return Rewrite(index, index + 1, ("$(PORTER_CUDA)",)) if is_system and len(words) == 1 else None
 
 
 def _library_name(words: Sequence[str], index: int) -> Rewrite | None:
@@ -120,7 +116,7 @@ def _library_name(words: Sequence[str], index: int) -> Rewrite | None:
 def _branches_for_other_compilers(unit: Source) -> set[int]:
     """Those that name a compiler and no OpenACC. Branch 0 stands for the whole file."""
     texts: dict[int, list[str]] = {0: [os.path.basename(unit.path).replace("_", " ")]}
-    for each in unit.derived(statements_of):
+    for each in unit.derived(statements_on_linux):
         for branch in {0, each.branch}:
             texts.setdefault(branch, []).append(each.text)
     return {

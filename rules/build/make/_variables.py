@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from porter.frontends.make.statements import Kind, statements_of
+from porter.frontends.make.statements import Kind
 from porter.frontends.make.words import Word, call_at, closing_reference, flattened, words_of
 from porter.ir.source import Source, Span
 from porter.project.index import reachable
 
-from ._switch import DEFINITIONS, nvidia_side
+from ._switch import OWN_VARIABLES, nvidia_side
+from ._systems import statements_on_linux
 
 NVCC_NAME = re.compile(r"(?i)(?:\w+_)?NVCC(?:_?(?:BIN|EXE|PATH|COMPILER))?|CUDA_?(?:CC|CXX|COMPILER)|CUCC")
 BUILT_IN = {"CC": "cc", "CXX": "g++", "FC": "gfortran"}
@@ -30,8 +31,8 @@ class Variables:
     def __init__(self, units: Iterable[Source], inherited: "Variables | None" = None) -> None:
         self.values: dict[str, list[str]] = {}
         for unit in units:
-            for each in unit.derived(statements_of):
-                is_porters = each.name in DEFINITIONS or each.text[2:-1] in DEFINITIONS
+            for each in unit.derived(statements_on_linux):
+                is_porters = each.name in OWN_VARIABLES or each.text[2:-1] in OWN_VARIABLES
                 if each.kind in (Kind.ASSIGNMENT, Kind.RECIPE) and each.name and not is_porters:
                     self.values.setdefault(each.name, []).append(each.text)
         self.values = {**(inherited.values if inherited else {}), **self.values}

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 
-from porter.frontends.make.statements import Kind, statements_of
+from porter.frontends.make.statements import Kind
 from porter.ir.findings import Finding
 from porter.ir.source import Source
 from porter.vendors.project import Project
+from porter.vendors.styles import keeps_cuda_spelling
 
-from ._build import build_of
+from ._build import Build, build_of
 from ._conditions import port_tests, probes
 from ._hipfort import join_hipfort
 from ._phrases import Phrases
 from ._recipes import port_recipes
 from ._rules import COMPILER, FLAGS, HIPFORT, HOST_FLAGS, LIBRARIES, LINKING, NOT_PORTED, OFFLOAD, PROBE
-from ._switch import DEFINITIONS, definitions_for, is_ported
+from ._switch import OWN_VARIABLES, SUPPORT_FILE, is_ported, preamble_for
+from ._systems import statements_on_linux
 
 __all__ = [
     "COMPILER",
@@ -35,23 +37,35 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
         return
     phrases = Phrases(unit, build)
     findings = list(probes(unit, build))
-    for statement in unit.derived(statements_of):
-        if statement.name in DEFINITIONS:
+    for statement in unit.derived(statements_on_linux):
+        if statement.name in OWN_VARIABLES:
             continue
         own = list(phrases.port(statement)) if statement.kind in (Kind.ASSIGNMENT, Kind.RECIPE, Kind.EXPRESSION) else []
         findings += own
-        if not any(finding.edits and finding.rule != FLAGS.code for finding in own):
+        if not any(finding.edits for finding in own):
             findings += port_tests(unit, build, statement)
     if not is_ported(unit):
         findings += port_recipes(unit, build)
     findings += join_hipfort(unit, build)
 
     edits = [edit for finding in findings for edit in finding.edits]
+    if phrases.first_nvcc_flag is not None:
+        findings.append(FLAGS.at(unit, phrases.first_nvcc_flag, "on AMD, porter_nvcc.sh translates nvcc's flags"))
+    elif not edits and SUPPORT_FILE in unit.text:  # the sources may have come to need more
+        findings.append(FLAGS.at(unit, unit.text.index(SUPPORT_FILE), "the support files follow the sources"))
     values = {
         "architecture": project.site.architecture,
-        "hip_flags": build.hip_flags if edits else "",
         "hipfort_libraries": " ".join(f"-l{name}" for name in build.use.hipfort_libraries),
     }
-    definitions = definitions_for(unit, edits, values)
+    sections = _sections_for(build)
+    preamble = preamble_for(unit, edits, project.support.path_for(sections[0]), values)
     for finding in findings:
-        yield finding._replace(edits=(*definitions, *finding.edits)) if finding.edits else finding
+        is_fix = finding.edits or finding.rule == FLAGS.code
+        yield finding._replace(edits=(*preamble, *finding.edits), needs=sections) if is_fix else finding
+
+
+def _sections_for(build: Build) -> tuple[str, ...]:
+    if not build.uses_cuda:
+        return ("make/host_flags",)
+    on_nvidia = [] if keeps_cuda_spelling(build.project) else ["make/nvidia_platform"]
+    return ("make/stand_in", *on_nvidia, *build.use.stand_in_sections)

@@ -1,19 +1,28 @@
-# Written by porter: makes this project's GPU build one for AMD. The project goes on naming NVIDIA's flags and
-# libraries, and this file translates them. You may edit it: porter only ever adds sections.
-#   -DOFFLOAD_ARCH=gfx942    another AMD GPU
-#   -DHIP_PLATFORM=nvidia    the NVIDIA build
+# Written by porter: builds for the GPUs whose toolkit it finds. The project goes on naming NVIDIA's flags and
+# libraries, and on AMD this file translates them. You may edit it: porter only ever adds sections.
+#   -DHIP_PLATFORM=amd, or -DHIP_PLATFORM=nvidia    chooses the vendor
+#   -DOFFLOAD_ARCH=gfx942                           another AMD GPU
 if(CMAKE_VERSION VERSION_LESS 3.21)
   message(FATAL_ERROR "Building for AMD GPUs needs CMake 3.21 or later")
 endif()
 
-if(NOT HIP_PLATFORM)
-  set(HIP_PLATFORM "$ENV{HIP_PLATFORM}")
-endif()
-string(COMPARE NOTEQUAL "${HIP_PLATFORM}" nvidia porter_on_amd)
-set(ON_AMD ${porter_on_amd} CACHE INTERNAL "")
 find_program(porter_hipcc hipcc NO_CACHE)
 string(REGEX REPLACE "(/lib)?(/llvm)?/bin/[^/;]*" "" porter_roots "${CMAKE_HIP_COMPILER};${porter_hipcc}")
 find_path(ROCM_PATH include/hip/hip_runtime.h HINTS ENV ROCM_PATH ENV HIP_PATH ${porter_roots} PATHS /opt/rocm /usr)
+if(NOT HIP_PLATFORM)
+  set(HIP_PLATFORM "$ENV{HIP_PLATFORM}")
+endif()
+if(NOT HIP_PLATFORM AND NOT DEFINED CACHE{ON_AMD})  # a build folder keeps its vendor
+  file(GLOB porter_runtime "${ROCM_PATH}/lib*/libamdhip64.so" "${ROCM_PATH}/lib/*/libamdhip64.so")
+  set(HIP_PLATFORM nvidia)
+  if((ROCM_PATH AND porter_runtime) OR "$ENV{CRAY_ACCEL_TARGET}" MATCHES "^amd")
+    set(HIP_PLATFORM amd)
+  endif()
+endif()
+if(HIP_PLATFORM)
+  string(COMPARE NOTEQUAL "${HIP_PLATFORM}" nvidia porter_on_amd)
+  set(ON_AMD ${porter_on_amd} CACHE INTERNAL "")
+endif()
 
 macro(porter_find_package name)
   if(COMMAND porter_stand_in_for_${name})

@@ -1,0 +1,2 @@
+# What this tree's sources need.
+# porter: end of lines

@@ -1,0 +1,115 @@
+# porter: needs nvcc/command_line nvcc/toolkit
+# Compiles, links device code and links the program.
+run() {
+  [[ $show ]] && echo "#\$ $*" >&2
+  [[ $pretend ]] || "$@" || exit
+}
+
+find_host_compiler() {
+  [[ -d $ccbin ]] && ccbin=$ccbin/g++
+  has "${ccbin:-g++}" || ccbin='' # named for another machine
+  ccbin=${ccbin:-g++}
+}
+
+# Sets `hip_command`. What changes arithmetic or adds instrumentation stays on the host, as it does under nvcc.
+make_hip_command() {
+  local flag wrapped='' unknown='' standard=${standard:--std=gnu++17}
+  if [[ ${standard#*++} =~ ^(98|03)$ || $needs_cxx17 && ${standard#*++} =~ ^(0x|11|1y|14)$ ]]; then standard=-std=gnu++17; fi
+  hip_command=(-x hip "$standard" -fPIC)
+  [[ " ${hip[*]}" == *' --offload-arch'* ]] || hip_command+=("--offload-arch=$OFFLOAD_ARCH")
+  if [[ " ${host[*]}" == *' -'[fm]* ]]; then
+    unknown=$("$clang" -### -fsyntax-only -x c++ /dev/null "${host[@]}" 2>&1 | grep -E 'error: (unknown argument|unsupported)')
+  fi
+  for flag in "${host[@]}"; do
+    if [[ $unknown == *"'$flag'"* || $unknown == *"'${flag%%=*}='"* ]]; then
+      echo "porter_nvcc.sh: warning: clang does not take $flag, which is left out for GPU sources" >&2
+    elif [[ $flag =~ ^($not_for_clang)$ ]]; then continue
+    elif [[ $flag =~ ^($for_host_only)$ ]]; then hip_command+=(-Xarch_host "$flag")
+    else hip_command+=("$flag")
+    fi
+  done
+  case ${ccbin##*/} in # a wrapper brings headers with it
+    mpi* | h5*) wrapped=$("$ccbin" -show 2>/dev/null) ;;
+    CC | cc) [[ ${CRAYPE_VERSION:-} ]] && wrapped=$("$ccbin" --cray-print-opts=cflags) ;;
+  esac
+  for flag in $wrapped; do [[ $flag == -[ID]?* ]] && hip_command+=("$flag"); done
+  hip_command+=("${like_nvcc[@]}" "${hip[@]}" "${shared[@]}" ${HIPFLAGS:-})
+}
+
+compile() { # SOURCE OUTPUT
+  local step=(-c) target=(${2:+-o "$2"})
+  [[ $mode == preprocess ]] && step=()
+  if [[ $1 == *.cu || $1 == *.hip || $all_are_cuda ]]; then
+    [[ ${hip_command:-} ]] || make_hip_command
+    [[ $mode == preprocess ]] && step=(--cuda-host-only)
+    [[ $mode == code-object ]] && step+=(--cuda-device-only)
+    run "$clang" "${hip_command[@]}" "${step[@]}" "$1" "${target[@]}"
+    return
+  fi
+  local language=(-x c++ $standard)
+  [[ $1 == *.c && ${host_language:-c} == c ]] && language=(-x c ${c_standard:-})
+  run "$ccbin" "${language[@]}" "${host[@]}" "${shared[@]}" -D__HIP_PLATFORM_AMD__ -isystem "$rocm/include" \
+    "${host_leniency[@]}" "${step[@]}" "$1" "${target[@]}"
+}
+
+# Sets `separable` to the inputs with device code that is not linked yet.
+find_separable_inputs() {
+  local word folder files=()
+  for word in "${linking[@]}"; do
+    [[ $word != -* && -f $word ]] && files+=("$word")
+    [[ $word == -l* ]] || continue
+    for folder in "${linking[@]}"; do
+      if [[ $folder == -L* && -f ${folder:2}/lib${word:2}.a ]]; then files+=("${folder:2}/lib${word:2}.a"); break; fi
+    done
+  done
+  mapfile -t separable < <(grep -la __CLANG_OFFLOAD_BUNDLE__hip /dev/null "${files[@]}" | grep -vE '\.so[.0-9]*$')
+}
+
+link_device_code() { # OBJECT
+  local archive=$scratch/device.a
+  if ((${#separable[@]} == 0)); then run "$ccbin" -x c -c /dev/null -o "$1"; return; fi
+  run "$clang" "--offload-arch=$OFFLOAD_ARCH" -O3 -fPIC -fgpu-rdc --hip-link --emit-static-lib ${HIPFLAGS:-} "${separable[@]}" -o "$archive"
+  [[ $pretend ]] || ar p "$archive" "$(ar t "$archive" | tail -1)" >"$1" || exit # the others are copies of the inputs
+}
+
+compile_each() {
+  local source name
+  [[ $output && ${#sources[@]} -gt 1 && $mode != preprocess ]] && fail "-o takes one source with -c"
+  for source in "${sources[@]}"; do
+    name=${source##*/}
+    name=${folder_for_output:+$folder_for_output/}${name%.*}.${suffix:-o}
+    if [[ $mode == preprocess ]]; then
+      [[ $folder_for_output && " ${shared[*]} " =~ \ -MM?\  && " ${shared[*]}" != *' -MT'* ]] && shared+=(-MT "$name")
+      name=''
+    fi
+    compile "$source" "${output:-$name}"
+  done
+}
+
+# As under nvcc, the host's compiler links. It knows its own link-time optimisation, and a wrapper's libraries.
+compile_and_link() {
+  local index device=()
+  scratch=$(mktemp -d) || exit
+  trap 'rm -rf "$scratch"' EXIT
+  for index in "${!linking[@]}"; do
+    [[ ${linking[index]} == source:* ]] || continue
+    compile "${linking[index]#source:}" "$scratch/$index-$$.o"
+    linking[index]=$scratch/$index-$$.o
+  done
+  if [[ $mode == archive ]]; then
+    for index in "${linking[@]}"; do [[ $index != -* && -f $index ]] && device+=("$index"); done
+    run rm -f "${output:-a.a}"
+    run ar rcs "${output:-a.a}" "${device[@]}"
+    return
+  fi
+  find_separable_inputs
+  if [[ $mode == device-link ]]; then link_device_code "${output:-a_dlink.o}"; return; fi
+  if ((${#separable[@]})); then # in an archive, it is passed over if the build has linked the device code itself
+    link_device_code "$scratch/device.o"
+    device=("$scratch/libdevice.a")
+    run ar rcs "${device[0]}" "$scratch/device.o"
+  fi
+  make_toolkit
+  run "$ccbin" "${host[@]}" $(<"$toolkit/ldflags") "${linking[@]}" "${device[@]}" -lcudart -lstdc++ -lm -lrt -ldl -pthread -o "${output:=a.out}"
+  [[ ! $runs ]] || run "$(readlink -f "$output")"
+}

@@ -1,0 +1,91 @@
+# Finds ROCm and chooses the vendor.
+find_rocm() {
+  rocm=${ROCM_PATH:-${HIP_PATH:-}}
+  if [[ ! $rocm ]] && has hipcc; then rocm=$(dirname "$(dirname "$(readlink -f "$(command -v hipcc)")")"); fi
+  rocm=${rocm:-/opt/rocm} rocm_lib=''
+  for folder in "$rocm"/{lib,lib64,lib/*-linux-gnu}; do
+    if [[ ! $rocm_lib && -e $folder/libamdhip64.so ]]; then rocm_lib=$folder; fi
+  done
+  for clang in "${HIPCC:-}" "$rocm"/{bin/amdclang++,llvm/bin/clang++,bin/hipcc} hipcc; do
+    if [[ $clang ]] && has "$clang"; then break; fi
+  done
+}
+
+choose_platform() {
+  if [[ ${HIP_PLATFORM:-} ]]; then platform=$HIP_PLATFORM
+  elif [[ $rocm_lib || ${CRAY_ACCEL_TARGET:-} == amd* ]]; then platform=amd
+  elif [[ ! ${ROCM_PATH:-} ]] || has nvcc; then platform=nvidia
+  else platform=amd
+  fi
+}
+
+# A folder laid out like CUDA's toolkit, for builds that look for one. It only refers to ROCm's files.
+make_toolkit() {
+  local script home draft
+  script=$(readlink -f "${BASH_SOURCE[0]}")
+  home=${script%/*}/.porter_toolkit
+  # Builds cannot quote such a path.
+  if [[ $home == *[^A-Za-z0-9_./+-]* || ! -w ${script%/*} ]]; then home=${XDG_CACHE_HOME:-$HOME/.cache}/porter_toolkit; fi
+  toolkit=$home/$({ echo "$script $rocm $rocm_lib"; cat "$script"; } | cksum | cut -d' ' -f1)
+  [[ -d $toolkit ]] && return
+  mkdir -p "$home" && echo '*' >"$home/.gitignore" && draft=$(mktemp -d "$home/draft.XXXXXX") || fail "cannot write to $home"
+  mkdir -p "$draft"/{bin,lib64,include/hip} && chmod go+rx "$draft"
+  printf '#!/bin/bash\nROCM_PATH=%q exec bash %q "$@"\n' "$rocm" "$script" >"$draft/bin/nvcc"
+  chmod +x "$draft/bin/nvcc"
+  fill_headers "$draft/include"
+  fill_libraries "$draft"
+  mv -T "$draft" "$toolkit" 2>/dev/null || rm -rf "$draft" # a parallel build got there first
+}
+
+fill_headers() {
+  local header
+  # HIP's headers need a platform macro, which the host's compiler does not define.
+  for header in "$rocm"/include/hip/*.h; do
+    printf '#ifndef __HIP_PLATFORM_AMD__\n#define __HIP_PLATFORM_AMD__ 1\n#endif\n#include "%s"\n' "$header" >"$1/hip/${header##*/}"
+  done
+  for header in "$rocm"/include/{hip?*,roc*,rccl,thrust}; do [[ -e $header ]] && ln -s "$header" "$1/"; done
+  for header in "$rocm"/include/hip/*/; do [[ -e $header ]] && ln -s "$header" "$1/hip/"; done
+  echo '/* Where this header is found, the build is for AMD GPUs. */' >"$1/porter_on_amd.h"
+}
+
+fill_libraries() {
+  local runtime=() rpaths=("$rocm_lib") file pair name
+  for name in amdhip64 "${amd_libraries[@]}"; do runtime+=("$rocm_lib/lib$name.so"); done
+  # Objects from clang call its own helpers and OpenMP runtime, also when GCC links them.
+  file=$("$clang" --rtlib=compiler-rt -print-libgcc-file-name 2>/dev/null) && [[ -f $file ]] && runtime+=("$file")
+  for file in ${needs_openmp:+"$rocm/llvm/lib/libomp.so" "$("$clang" -print-file-name=libomp.so)"}; do
+    if [[ -f $file ]]; then file=$(readlink -f "$file") runtime+=("$file") rpaths+=("${file%/*}"); break; fi
+  done
+  for pair in amdhip64=amdhip64 "${library_twins[@]}"; do
+    if [[ ${pair#*=} == amdhip64 ]]; then file=$(printf '"%s" ' "${runtime[@]}"); else file=\"$rocm_lib/lib${pair#*=}.so\"; fi
+    for name in "${pair%=*}"{.so,_static.a}; do echo "INPUT($file)" >"$1/lib64/lib$name"; done
+  done
+  ln -s lib64 "$1/lib" && ln -s . "$1/lib64/stubs"
+  # A build node may lack the driver's libraries, which the runtime only needs when it runs.
+  echo "-L$toolkit/lib64 -L$rocm_lib $(printf -- '-Wl,-rpath,%s ' "${rpaths[@]}")-Wl,--allow-shlib-undefined" >"$1/ldflags"
+}
+
+export_line() { printf "export %s='%s'\n" "$1" "${2//\'/\'\\\'\'}"; }
+
+print_environment() {
+  local name
+  choose_platform
+  if [[ $platform == nvidia ]]; then
+    [[ $calls_hip ]] || return 0
+    local cppflags="-I$rocm/include -D__HIP_PLATFORM_NVIDIA__" twins=${nvidia_libraries[*]/#/-l}
+    export_line HIP_CPPFLAGS "$cppflags"
+    export_line HIP_LDFLAGS "${twins:+-L$rocm/lib -Wl,--push-state,--no-as-needed,${twins// /,},--pop-state}"
+    export_line NVCC_PREPEND_FLAGS "$cppflags ${twins:+-L$rocm/lib $twins} ${NVCC_PREPEND_FLAGS:-}"
+    return
+  fi
+  rocm_lib=${rocm_lib:-$rocm/lib}
+  make_toolkit
+  for name in PORTER_CUDA "${toolkit_variables[@]}"; do export_line "$name" "$toolkit"; done
+  export_line HIP_PLATFORM amd
+  export_line OFFLOAD_ARCH "$OFFLOAD_ARCH"
+  export_line PATH "$toolkit/bin:$PATH"
+  export_line CPATH "$toolkit/include${CPATH:+:$CPATH}"
+  export_line LIBRARY_PATH "$toolkit/lib64${LIBRARY_PATH:+:$LIBRARY_PATH}"
+  export_line HIP_CPPFLAGS "-I$toolkit/include -D__HIP_PLATFORM_AMD__ ${host_leniency[*]}"
+  export_line HIP_LDFLAGS "$(<"$toolkit/ldflags")"
+}

@@ -1,0 +1,76 @@
+"""The stand-in for nvcc: the commands that it runs, and programs built with it."""
+
+import subprocess
+
+import pytest
+
+from tests.rocm import gpus_in
+from tests.toolchains import run
+
+KERNEL = "__global__ void k() {}\nvoid launch() { k<<<1, 1>>>(); }\n"
+
+
+@pytest.fixture
+def nvcc(tree, on_amd):
+    tree.write("k.cu", KERNEL)
+    tree.write("Makefile", b"NVCC = nvcc\n")
+    tree.port()
+
+    def call(line):
+        command = ["bash", "-c", f"bash porter_nvcc.sh {line}"]
+        return subprocess.run(command, env=on_amd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+    return call
+
+
+@pytest.mark.parametrize(
+    ("flags", "wanted", "unwanted"),
+    [
+        ("-gencode arch=compute_80,code=sm_80 -arch sm_80 -Xptxas -v -t4", ["-Xarch_device -O3"], ["sm_80", " -v "]),
+        ("-O1 -Xcompiler -ffast-math,-Wall", ["-Xarch_host -O1", "-Xarch_host -ffast-math -Wall"], []),
+        ("""-Xcompiler '"-Wall -fopenmp"',-Werror -Werror all-warnings""", ["-Wall -fopenmp"], ["-Werror", "all-w"]),
+        ("--compiler-options=-flto,-fno-gnu-unique", ["does not take -fno-gnu-unique"], ["-flto"]),
+        ("-fmad=false --std c++20", ["-Xarch_device -ffp-contract=off", "-std=c++20"], ["++17"]),
+        ("--default-stream per-thread", ["-fgpu-default-stream=per-thread", "-DHIP_API_PER_THREAD"], []),
+        ("""-DA=1,B -D 'C="x, y"' -I a,b -isystem=c""", ['-DA=1 -DB -DC="x, y" -Ia -Ib -isystem c'], []),
+        ("-dc -odir out", ["-fgpu-rdc", "-o out/k.o"], []),
+        ("-ccbin=mpicxx", ["/openmpi"], ["-lmpi"]),
+    ],
+)
+def test_flags_keep_their_meaning(nvcc, flags, wanted, unwanted):
+    said = nvcc(f"--dryrun {flags} -c k.cu").stdout
+    assert [each for each in wanted if each not in said] == []
+    assert [each for each in unwanted if each in said] == []
+
+
+def test_c_and_cxx_files_go_to_the_host_compiler_and_all_links(tree, nvcc):
+    tree.write("old.c", "int twice(int new) { return 2 * new; }\n")
+    main = 'extern "C" int twice(int);\nvoid launch();\nint main() { launch(); return twice(0); }\n'
+    tree.write("main.cpp", f"#ifdef __HIPCC__\n#error not the host compiler\n#endif\n{main}")
+    assert nvcc("-std=c++17 -O2 -Xcompiler -flto old.c main.cpp k.cu -o app").stdout == ""
+    assert gpus_in("app") == {"gfx90a"}
+
+
+def test_device_code_in_a_library_is_linked_without_being_asked(tree, nvcc):
+    tree.write("f.cu", "#include <hip/hip_runtime.h>\n__device__ int f() { return 1; }\n")
+    main = "__device__ int f();\n__global__ void k(int *x) { *x = f(); }\nint main() { k<<<1, 1>>>(0); }\n"
+    tree.write("main.cu", f"#include <hip/hip_runtime.h>\n{main}")
+    for line in ("-lib -rdc=true f.cu -o libf.a", "-dc main.cu", "main.o -L. -lf -o app"):
+        assert nvcc(line).stdout == ""
+    assert b".hip_fatbin" in (tree.root / "app").read_bytes()
+
+
+def test_failures_are_passed_on(tree, nvcc):
+    tree.write("bad.cu", "nonsense")
+    assert nvcc("bad.cu k.cu").returncode == 1
+    assert "-optix-ir has no form" in nvcc("-optix-ir k.cu").stdout
+    assert not (tree.root / "a.out").exists()
+
+
+def test_environment_serves_host_compilers_in_a_folder_with_spaces(tree, tmp_path, nvcc, on_amd):
+    (tree.root / "my code").mkdir()
+    (tree.root / "porter_nvcc.sh").rename("my code/porter_nvcc.sh")
+    tree.write("host.c", "#include <hip/hip_runtime_api.h>\nint main() { return hipFree(0); }\n")
+    script = """eval "$(bash 'my code/porter_nvcc.sh' --environment)"; gcc host.c $HIP_LDFLAGS -lcudart; nvcc -V"""
+    assert "release 12.0" in run("sh", "-ec", script, env={**on_amd, "XDG_CACHE_HOME": str(tmp_path)})
+    assert b"libamdhip64" in (tree.root / "a.out").read_bytes()
