@@ -40,7 +40,7 @@ def test_nvhpc_behind_an_mpi_wrapper(tree):
     shutil.copy(CORPUS / "fortran-cublas/power_iteration.f90", tree.root)
     tree.write("Makefile", b"app: power_iteration.f90\n\tmpif90 -Mcuda -Mcudalib=cublas $< -o $@\n")
     tree.port()
-    compilations = [line for line in run("make", "-n").splitlines() if ".f90" in line]
+    compilations = [line for line in run("make", "-n", "HIP_PLATFORM=amd").splitlines() if ".f90" in line]
     assert [("OMPI_FC=amdflang" in line, "-Mcuda" in line) for line in compilations] == [(True, False)] * 2
 
 

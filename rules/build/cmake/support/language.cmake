@@ -2,6 +2,7 @@
 # What the project says of the CUDA language goes for HIP.
 if(ON_AMD)
   set(GPU_LANGUAGE HIP CACHE INTERNAL "")
+  set(CMAKE_POLICY_DEFAULT_CMP0012 NEW)  # which ROCm's packages rely on
   if(NOT DEFINED CMAKE_HIP_ARCHITECTURES)
     set(CMAKE_HIP_ARCHITECTURES ${OFFLOAD_ARCH})
   endif()
