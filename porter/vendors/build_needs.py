@@ -109,7 +109,7 @@ class BuildNeeds:
     def stand_in_sections(self) -> list[str]:
         """The sections of porter_nvcc.sh, with the lines that tell it what these sources need."""
         project = self._project
-        lines = [f': "${{OFFLOAD_ARCH:={project.site.architecture}}}"']
+        lines = []
         if self.need_cxx17:
             lines.append("needs_cxx17=yes")
         if self.need_openmp:

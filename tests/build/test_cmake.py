@@ -99,6 +99,7 @@ def test_host_flags_stay_on_the_host(tree, on_amd):
     tree.write("k.cu", KERNEL)
     tree.write("host.cpp", "")
     lines = """
+        cmake_minimum_required(VERSION 3.18)
         project(a CXX CUDA)
         set(CMAKE_CUDA_FLAGS "-O1 -Xcompiler -ffinite-math-only,-Wall")
         add_library(flags INTERFACE)

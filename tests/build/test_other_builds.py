@@ -8,7 +8,7 @@ def messages(tree):
 
 def test_script_gets_the_whole_amd_command(tree):
     tree.write(
-        "build.sh",
+        "build.csh",
         """
         # nvcc old.cu
         echo "running nvcc -arch=sm_80"
@@ -25,13 +25,8 @@ def test_script_gets_the_whole_amd_command(tree):
 @pytest.mark.parametrize(
     ("name", "text", "advice"),
     [
-        ("configure.ac", "AC_PATH_PROG([NVCC], [nvcc])", "look for hipcc"),
-        ("configure.ac", "AC_CHECK_LIB([cudart], [cudaMalloc])", "amdhip64"),
-        ("Makefile.am", "solver_LDADD = -lcudart -lcufft", "-lcudart -> -lamdhip64; -lcufft -> -lhipfft"),
-        ("Makefile.in", "NVCCFLAGS=-arch=sm_70 -lineinfo", "-arch -> --offload-arch=gfx90a; drop -lineinfo"),
         ("meson.build", "cuda = dependency('cuda', modules: ['cublas'])", "find_library('amdhip64')"),
-        ("setup.py", "nvcc = ['-gencode', 'arch=compute_80,code=sm_80']", "--offload-arch=gfx90a"),
-        ("setup.py", "CUDAExtension('k', ['kernel.cu'])", "PYTORCH_ROCM_ARCH=gfx90a"),
+        ("SConstruct", "flags = ['-gencode', 'arch=compute_80,code=sm_80']", "--offload-arch=gfx90a"),
         ("package.py", "class Solver(CMakePackage, CudaPackage):", "ROCmPackage"),
     ],
 )

@@ -17,7 +17,7 @@ def nvcc(tree, on_amd):
     tree.port()
 
     def call(line):
-        command = ["bash", "-c", f"bash porter_nvcc.sh {line}"]
+        command = ["bash", "-c", f"OFFLOAD_ARCH=gfx90a bash porter_nvcc.sh {line}"]
         return subprocess.run(command, env=on_amd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
     return call
@@ -71,6 +71,7 @@ def test_environment_serves_host_compilers_in_a_folder_with_spaces(tree, tmp_pat
     (tree.root / "my code").mkdir()
     (tree.root / "porter_nvcc.sh").rename("my code/porter_nvcc.sh")
     tree.write("host.c", "#include <hip/hip_runtime_api.h>\nint main() { return hipFree(0); }\n")
-    script = """eval "$(bash 'my code/porter_nvcc.sh' --environment)"; gcc host.c $HIP_LDFLAGS -lcudart; nvcc -V"""
+    script = """eval "$(OFFLOAD_ARCH=gfx90a bash 'my code/porter_nvcc.sh' --environment)"\n"""
+    script += """gcc host.c $HIP_LDFLAGS -lcudart; nvcc -V"""
     assert "release 12.0" in run("sh", "-ec", script, env={**on_amd, "XDG_CACHE_HOME": str(tmp_path)})
     assert b"libamdhip64" in (tree.root / "a.out").read_bytes()

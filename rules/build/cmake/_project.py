@@ -63,8 +63,8 @@ def hip_sections(project: Project, *sections: str) -> list[str]:
 def fix(
     rule: Rule, unit: Source, project: Project, offset: int, message: str, edits: Iterable[Edit], sections: list[str]
 ) -> Finding:
-    """A finding whose edits lean on sections of the support file."""
-    needs = [f"cmake/{section}" for section in sections]
+    """A finding whose edits lean on sections of the support file, and perhaps on those of other packs after them."""
+    needs = [section if "/" in section else f"cmake/{section}" for section in sections]
     inclusion = unit.derived(_inclusion, project, project.support.path_for(needs[0]))
     return rule.at(unit, offset, message, [*inclusion, *edits], needs=needs)
 

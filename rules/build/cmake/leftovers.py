@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from porter.frontends.cmake.commands import Command
 from porter.ir.findings import Finding, Rule, Severity
@@ -16,8 +15,8 @@ NVIDIA_ONLY = Rule(
     "CMAKE105",
     "cmake-nvidia-only",
     Severity.MANUAL,
-    why="The build runs nvcc itself, or asks CMake for something that it only does for CUDA.",
-    before="add_custom_command(OUTPUT k.ptx COMMAND ${CMAKE_CUDA_COMPILER} -ptx k.cu)",
+    why="The build asks CMake for something that it only does for CUDA.",
+    before="set_property(TARGET kernels PROPERTY CUDA_PTX_COMPILATION ON)",
     by_hand="Write the AMD form under `if(ON_AMD)`, and put the original under `if(NOT ON_AMD)`.",
     example_file="CMakeLists.txt",
 )
@@ -40,9 +39,7 @@ PROBE = Rule(
     example_file="CMakeLists.txt",
 )
 
-_RUNS_COMMANDS = ("add_custom_command", "add_custom_target")
-_NVCC = re.compile(r"\$\{(?:CMAKE_CUDA_COMPILER|CUDA_NVCC_EXECUTABLE|CUDAToolkit_NVCC_EXECUTABLE)\}|(?:.*/)?nvcc")
-_NVIDIAS_TOOL = re.compile(r"nvidia-smi|nvcc\b|__nvcc_device_query|CMAKE_CUDA_COMPILER|NVCC_EXECUTABLE")
+_NVIDIAS_TOOL = re.compile(r"nvidia-smi|__nvcc_device_query")
 _MODULE = "On AMD, `hipcc --genco --offload-arch=${OFFLOAD_ARCH}` makes the code object that hipModuleLoad takes."
 _MODULE_PROPERTY = re.compile(r"CUDA_(?:PTX|CUBIN|FATBIN|OPTIX)_COMPILATION")
 _VERSION = re.compile(r"\b(?:CUDA|CUDAToolkit|CMAKE_CUDA_COMPILER)_VERSION")
@@ -65,9 +62,6 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
 
 def _obstacle(command: Command) -> str:
     name, values = command.name, command.values
-    programs = [value for before, value in pairwise(values) if before == "COMMAND"]
-    if name in _RUNS_COMMANDS and any(map(_NVCC.fullmatch, programs)):
-        return f"this command runs nvcc itself, with its flags. {_MODULE}"
     if name in ("cuda_compile_ptx", "cuda_compile_cubin", "cuda_compile_fatbin"):
         return f"{name} has no HIP form. {_MODULE}"
     if re.fullmatch(r"cuda_\w+_separable_compilation_\w+", name):
@@ -78,8 +72,6 @@ def _obstacle(command: Command) -> str:
         return f"{name} needs the CUDA language; {name.replace('_cuda', '')}(${{GPU_LANGUAGE}} ...) serves both."
     if name in ("try_run", "try_compile") and any(value.endswith(".cu") for value in values):
         return f"{name} of a .cu file needs the CUDA language. Skip the probe on AMD."
-    if name == "find_program" and "nvcc" in values[1:3]:
-        return "there is no nvcc on AMD. Let what depends on this search also happen if ON_AMD is true."
     text = " ".join(values)
     if name != "message" and _HOLDS_NVCC_FLAGS.search(text):
         words = re.split(r"[\s;:>]+", text)

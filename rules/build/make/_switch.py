@@ -15,7 +15,6 @@ SWITCH = "$(if $(ON_AMD),"
 SUPPORT_FILE = "porter_gpu.mk"
 OFFLOAD_COMPILERS = {"C": "OFFLOAD_CC", "CXX": "OFFLOAD_CXX", "Fortran": "OFFLOAD_FC"}
 DEFINITIONS = {
-    "OFFLOAD_ARCH": "?= {architecture}",
     **{
         name: f"?= $(if $(CRAYPE_VERSION),{CRAY_WRAPPERS[language]},{AMD_COMPILERS[language]})"
         for language, name in OFFLOAD_COMPILERS.items()
@@ -34,8 +33,21 @@ DEFINITIONS = {
     "CRAY_FTN": ":= $(filter CRAY,$(PE_ENV))",
 }
 # What the support file sets, and what porter 0.1 wrote into each Makefile.
-OWN_VARIABLES = {*DEFINITIONS, "ON_AMD", "ROCM_PATH", "HIP_CPPFLAGS", "HIP_LDFLAGS", "HIP_NVCC", "HIPCC", "HIP_CXX"}
-_OLD_HEADING = re.compile(r"# Builds for AMD GPUs\. `make HIP_PLATFORM=nvidia` builds for NVIDIA's\.\r?\nON_AMD :=.*\n")
+OWN_VARIABLES = {
+    *DEFINITIONS,
+    "OFFLOAD_ARCH",
+    "ON_AMD",
+    "ROCM_PATH",
+    "HIP_CPPFLAGS",
+    "HIP_LDFLAGS",
+    "HIP_NVCC",
+    "HIPCC",
+    "HIP_CXX",
+}
+_OLD_HEADING = re.compile(
+    r"# Builds for AMD GPUs\. `make HIP_PLATFORM=nvidia` builds for NVIDIA's\.\r?\n"
+    r"ON_AMD :=.*\n(?:OFFLOAD_ARCH \?= (\S+).*\n)?"
+)
 _OLD_COMPILER = re.compile(r"(?<=\nHIP_CXX = )\$\(HIPCC\) --offload-arch=\$\(OFFLOAD_ARCH\)")
 _OLD_LINKING = re.compile(r"(?<=\n)HIP_LDFLAGS = -L\$\(ROCM_PATH\)/lib -Wl,-rpath,\S+undefined\r?\n")
 _USED = re.compile(rf"\$\(({'|'.join(DEFINITIONS)})\)")
@@ -71,20 +83,22 @@ def preamble_for(unit: Source, edits: Iterable[Edit], support: str, values: dict
         if each.kind is Kind.INCLUDE and each.text.endswith(SUPPORT_FILE):
             return [Edit.insert(unit.line_at(each.body.end).end, lines, Rank.DEFINITIONS)] if lines else []
     path = os.fsencode(os.path.relpath(support, os.path.dirname(unit.path) or ".")).decode(BYTE_EXACT)
+    heading = _OLD_HEADING.search(unit.text)
+    architecture = heading[1] if heading and heading[1] else values["architecture"]
     lines = (
         "# Builds for the GPUs whose toolkit it finds. HIP_PLATFORM=amd or HIP_PLATFORM=nvidia chooses.\n"
+        f"OFFLOAD_ARCH ?= {architecture}\n"
         f"include $(dir $(lastword $(MAKEFILE_LIST))){path}\n{lines}"
     )
-    if heading := _OLD_HEADING.search(unit.text):
+    if heading:
         return [Edit(*heading.span(), lines), *_upgrade(unit)]
     return [Edit.insert(top_of(unit), f"{lines}\n", Rank.DEFINITIONS)]
 
 
 def _upgrade(unit: Source) -> list[Edit]:
     """Points the definitions that porter 0.1 wrote at the stand-in, which also takes the flags that it translated."""
-    compiler = "$(HIP_NVCC) --offload-arch=$(OFFLOAD_ARCH)"
     return [
-        *(Edit(*match.span(), compiler) for match in _OLD_COMPILER.finditer(unit.text)),
+        *(Edit(*match.span(), "$(HIP_NVCC)") for match in _OLD_COMPILER.finditer(unit.text)),
         *(Edit(*match.span(), "") for match in _OLD_LINKING.finditer(unit.text)),
     ]
 

@@ -11,6 +11,7 @@ from porter.vendors.project import Project
 
 _LINE = r"(?m)^[ \t]*(?!#|dnl\b)((?:[^\\\n]+|\\\r?\n|\\)+)"
 _SHOWN_TEXT = r"""(?m)^[ \t]*cat[ \t]*<<-?[ \t]*['"]?(\w+)['"]?\r?\n(?:.*\n){0,500}?[ \t]*\1\b"""
+BEFORE_A_PROGRAM = re.compile(r"\w+=.*|time|srun|s?ccache|exec|env|then|else|do|if|!", re.S)
 _HAS_AMD_BUILD = r"(?m)^[^#\n]*(?:\bhipcc\b|rocm|--offload-arch|amdgpu_target|\bamd(?:clang|flang))"
 _BUILDS_FOR_AMD = r"hipcc\b|--offload-arch|gfx9\w\w\b|craype-accel-amd"
 
@@ -22,6 +23,11 @@ def lines_of(unit: Source) -> Iterator[Word]:
         text = re.split(r"\s#", match[1])[0].rstrip()
         if text and not text.lstrip().startswith("#"):
             yield Word(match.start(1), match.start(1) + len(text), text)
+
+
+def program_among(words: list[Word]) -> Word | None:
+    """The word of a shell command that names its program."""
+    return next((word for word in words if not BEFORE_A_PROGRAM.fullmatch(word.text)), None)
 
 
 def has_work(unit: Source, project: Project) -> bool:

@@ -11,17 +11,20 @@ from porter.toolchain import compilers, flags
 from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
 
-from ._lines import has_work, lines_of
+from ._lines import BEFORE_A_PROGRAM, has_work, lines_of
+from ._stand_in import system_of
+
+LANGUAGES = {Language.BUILD, Language.SCRIPT, Language.MAKE}
 
 COMMAND = Rule(
     "BUILD101",
     "build-command",
     Severity.MANUAL,
-    why="A script runs one of NVIDIA's compilers. porter rewrites only CMake files and Makefiles.",
+    why="A script runs one of NVIDIA's compilers. It is not one that porter can point at a stand-in.",
     before="nvcc -O2 -arch=sm_80 solver.cu -lcublas",
     by_hand="Use the command in the message. Host code that calls HIP also needs "
     "`-I$ROCM_PATH/include -D__HIP_PLATFORM_AMD__`.",
-    example_file="build.sh",
+    example_file="build.csh",
 )
 FLAGS = Rule(
     "BUILD102",
@@ -30,10 +33,9 @@ FLAGS = Rule(
     why="These are the flags, libraries or compilers of NVIDIA's tools, in a file that porter does not rewrite.",
     before='NVCCFLAGS="-gencode arch=compute_80,code=sm_80 -Xcompiler -fPIC"',
     by_hand="Use the words in the message for the AMD build.",
-    example_file="configure.ac",
+    example_file="SConstruct",
 )
 
-_BEFORE_A_PROGRAM = re.compile(r"\w+=.*|time|srun|s?ccache|exec|env|then|else|do|if|!", re.S)
 _ONLY_TALK = re.compile(r"(?:echo|printf|print|AC_MSG_\w+|AS_HELP_STRING|message|error|raise|which|command|type)\b")
 _SETS_COMPILER = r"""(?:\b(?:CC|CXX|FC|F77|F90|NVCC)|_COMPILER)\s*=\s*["']?(?:\S*/)?([\w+]+)["']?(?:\s|$)"""
 
@@ -45,14 +47,15 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
     # Beside a real build, a script only passes it one machine's settings.
     is_wrapper = unit.language is Language.SCRIPT and project.shared(_has_real_build)
     severity = Severity.REVIEW if is_wrapper else Severity.MANUAL
+    for_hip = use.wants_hip and system_of(unit) is None  # the other files get the stand-in for nvcc
     for line in lines_of(unit):
         if _ONLY_TALK.match(line.text):
             continue
         commands = shell_commands(words_of(line.text)) if unit.language is Language.SCRIPT else []
-        ported = (_ported_command([word.text for word in each], use, architecture) for each in commands)
+        ported = (_ported_command([word.text for word in each], use, for_hip, architecture) for each in commands)
         if command := next(filter(None, ported), ""):
             yield COMMAND.at(unit, line.start, f"for AMD, run: {readable(command)}", subject="compiler command")
-        elif changes := _changes(line.text, use, architecture):
+        elif changes := _changes(line.text, use, for_hip, architecture):
             yield FLAGS.at(
                 unit,
                 line.start,
@@ -76,12 +79,12 @@ def _offload_flags(architecture: str) -> str:
     return f"-fopenmp --offload-arch={architecture}"
 
 
-def _ported_command(words: list[str], use: BuildNeeds, architecture: str) -> str:
-    first = next((index for index, word in enumerate(words) if not _BEFORE_A_PROGRAM.fullmatch(word)), len(words))
+def _ported_command(words: list[str], use: BuildNeeds, for_hip: bool, architecture: str) -> str:
+    first = next((index for index, word in enumerate(words) if not BEFORE_A_PROGRAM.fullmatch(word)), len(words))
     if len(words) - first < 2 or words[first + 1] in ("--version", "-V"):
         return ""
     program, arguments = words[first].strip("\"'").rpartition("/")[2], words[first + 1 :]
-    if re.fullmatch(r"nvcc|\$\{?NVCC\}?", program) and use.wants_hip:
+    if re.fullmatch(r"nvcc|\$\{?NVCC\}?", program) and for_hip:
         ported = flags.for_amd(arguments, flags.nvcc_flag, flags.library_flag)
         return " ".join(["hipcc", f"--offload-arch={architecture}", *ported])
     has_openacc = compilers.is_compiler(program) and flags.TURNS_ON_OPENACC.search(" ".join(arguments))
@@ -94,19 +97,19 @@ def _ported_command(words: list[str], use: BuildNeeds, architecture: str) -> str
     return ""
 
 
-def _changes(text: str, use: BuildNeeds, architecture: str) -> list[str]:
+def _changes(text: str, use: BuildNeeds, for_hip: bool, architecture: str) -> list[str]:
     words = [
         word.rstrip(",")
         for word in re.findall(r"""(?:(?<==)|(?<![\w=]))-[^\s"'\[\]]+|[^\s"'\[\]=\\]+(?:=[^\s"'\[\]-]+)*""", text)
     ]
     words = [word for word in words if word]
-    translators: list[flags.Translator] = []
-    if flags.ONLY_NVCC.search(text) and use.wants_hip:
+    translators: list[flags.Translator] = [flags.library_flag] if for_hip else []
+    if flags.ONLY_NVCC.search(text) and for_hip:
         translators.append(flags.nvcc_flag)
     if (flags.TURNS_ON_OPENACC.search(text) or flags.ONLY_NVHPC.search(text)) and use.wants_offload:
         translators.append(flags.openacc_flag)
     changes = []
-    for rewrite in flags.rewrites(words, *[flags.library_flag] * use.wants_hip, *translators):
+    for rewrite in flags.rewrites(words, *translators):
         old, new = " ".join(words[rewrite.first : rewrite.stop]), " ".join(rewrite.amd or ())
         if re.match(r"--?(?:gencode|generate-code|arch|gpu-architecture)", old):
             old, new = re.split("[ =]", old)[0], f"--offload-arch={architecture}"
@@ -114,7 +117,7 @@ def _changes(text: str, use: BuildNeeds, architecture: str) -> list[str]:
         changes.append(f"{old} -> {new}" if new else f"drop {old}" if rewrite.amd == () else f"{old}: {rewrite.advice}")
     for program in re.findall(_SETS_COMPILER, text):
         language = compilers.language_of(program)
-        if compilers.NVCC.fullmatch(program) and "CMAKE_CUDA" not in text and use.wants_hip:
+        if compilers.NVCC.fullmatch(program) and "CMAKE_CUDA" not in text and for_hip:
             changes.append(f"nvcc -> hipcc --offload-arch={architecture}")
         elif compilers.NVHPC.fullmatch(program) and use.wants_offload:
             changes.append(

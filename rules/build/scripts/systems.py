@@ -18,14 +18,12 @@ SYSTEM = Rule(
     "BUILD103",
     "build-system",
     Severity.MANUAL,
-    why="This build system asks for CUDA in its own way. porter rewrites only CMake files and Makefiles.",
+    why="This build system asks for CUDA in its own way. porter does not rewrite it.",
     before="project('solver', 'cpp', 'cuda')",
     by_hand="Do what the message says. Host code that calls HIP needs `-I$ROCM_PATH/include "
     "-D__HIP_PLATFORM_AMD__`, and the program links with `-L$ROCM_PATH/lib -lamdhip64`.",
     example_file="meson.build",
 )
-
-_TORCH = "PyTorch for ROCm builds a CUDAExtension with hipcc by itself; set PYTORCH_ROCM_ARCH={architecture}."
 
 
 def check(unit: Source, project: Project) -> Iterator[Finding]:
@@ -33,10 +31,6 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
     rows = table_beside(__file__, "systems.tsv")
     advice = {pattern: message for endings, pattern, message in rows if name.endswith(tuple(endings.split()))}
     if not advice or not project.shared(BuildNeeds).wants_hip or not has_work(unit, project):
-        return
-    if "CUDAExtension" in unit.words:
-        start = unit.text.rfind("CUDAExtension")
-        yield SYSTEM.at(unit, start, project.site.filled(_TORCH), severity=Severity.REVIEW, subject=name)
         return
     said = set()
     for line in lines_of(unit):

@@ -2,7 +2,6 @@
 # What the project says of the CUDA language goes for HIP.
 if(ON_AMD)
   set(GPU_LANGUAGE HIP CACHE INTERNAL "")
-  set(CMAKE_POLICY_DEFAULT_CMP0012 NEW)  # which ROCm's packages rely on
   if(NOT DEFINED CMAKE_HIP_ARCHITECTURES)
     set(CMAKE_HIP_ARCHITECTURES ${OFFLOAD_ARCH})
   endif()
@@ -13,7 +12,7 @@ if(ON_AMD)
     endif()
   endif()
   if(ROCM_PATH)  # the project's tests for CUDA find a recent one
-    set(CMAKE_CUDA_COMPILER "${ROCM_PATH}/bin/hipcc")
+    set(CMAKE_CUDA_COMPILER "${PORTER_NVCC}")
     set(CMAKE_CUDA_COMPILER_ID NVIDIA)
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
       set(CMAKE_CUDA_ARCHITECTURES 80)

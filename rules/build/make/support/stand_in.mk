@@ -1,10 +1,11 @@
 # porter: needs make/host_flags
 # On AMD, nvcc and CUDA's toolkit are stand-ins that porter_nvcc.sh lays out.
 ifdef ON_AMD
-PORTER_CUDA := $(shell ROCM_PATH='$(ROCM_PATH)' bash '$(dir $(PORTER_GPU_MK))porter_nvcc.sh' --toolkit)
+PORTER_CUDA := $(shell ROCM_PATH='$(ROCM_PATH)' OFFLOAD_ARCH='$(OFFLOAD_ARCH)' bash '$(dir $(PORTER_GPU_MK))porter_nvcc.sh' --toolkit)
 HIP_NVCC := $(PORTER_CUDA)/bin/nvcc
 HIP_LDFLAGS := $(shell cat $(PORTER_CUDA)/ldflags)
 export HIP_PLATFORM := amd
+export OFFLOAD_ARCH
 export PATH := $(PORTER_CUDA)/bin:$(PATH)
 export CPATH := $(PORTER_CUDA)/include$(if $(CPATH),:$(CPATH))
 export LIBRARY_PATH := $(PORTER_CUDA)/lib64$(if $(LIBRARY_PATH),:$(LIBRARY_PATH))

@@ -10,11 +10,12 @@ has() { command -v "$1" >/dev/null; }
 
 # porter: end of sections
 
+[[ ${OFFLOAD_ARCH:-} ]] || fail "set OFFLOAD_ARCH to the GPU to build for, such as gfx90a"
 find_rocm
 case ${1-} in
   --environment) print_environment; exit ;;
   --toolkit) rocm_lib=${rocm_lib:-$rocm/lib}; make_toolkit; echo "$toolkit"; exit ;;
-  --hip-flags) shift; read_arguments "$@"; make_hip_command; printf '%s\n' "${hip_command[@]:2}"; exit ;;
+  --hip-flags) shift; read_arguments "$@"; print_hip_flags; exit ;;
 esac
 rocm_lib=${rocm_lib:-$rocm/lib}
 read_arguments ${NVCC_PREPEND_FLAGS:-} "$@" ${NVCC_APPEND_FLAGS:-}

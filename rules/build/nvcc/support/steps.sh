@@ -36,6 +36,12 @@ make_hip_command() {
   hip_command+=("${like_nvcc[@]}" "${hip[@]}" "${shared[@]}" ${HIPFLAGS:-})
 }
 
+# For a build that runs hipcc itself, and names the language, the GPU and the standard.
+print_hip_flags() {
+  make_hip_command
+  printf '%s\n' "${hip_command[@]:2}" | grep -vxF -e "--offload-arch=$OFFLOAD_ARCH" -e -std=gnu++17
+}
+
 compile() { # SOURCE OUTPUT
   local step=(-c) target=(${2:+-o "$2"})
   [[ $mode == preprocess ]] && step=()

@@ -26,11 +26,11 @@ make_toolkit() {
   home=${script%/*}/.porter_toolkit
   # Builds cannot quote such a path.
   if [[ $home == *[^A-Za-z0-9_./+-]* || ! -w ${script%/*} ]]; then home=${XDG_CACHE_HOME:-$HOME/.cache}/porter_toolkit; fi
-  toolkit=$home/$({ echo "$script $rocm $rocm_lib"; cat "$script"; } | cksum | cut -d' ' -f1)
+  toolkit=$home/${OFFLOAD_ARCH//[^a-z0-9]/-}-$({ echo "$script $rocm $rocm_lib $OFFLOAD_ARCH"; cat "$script"; } | cksum | cut -d' ' -f1)
   [[ -d $toolkit ]] && return
   mkdir -p "$home" && echo '*' >"$home/.gitignore" && draft=$(mktemp -d "$home/draft.XXXXXX") || fail "cannot write to $home"
   mkdir -p "$draft"/{bin,lib64,include/hip} && chmod go+rx "$draft"
-  printf '#!/bin/bash\nROCM_PATH=%q exec bash %q "$@"\n' "$rocm" "$script" >"$draft/bin/nvcc"
+  printf '#!/bin/bash\nROCM_PATH=%q OFFLOAD_ARCH=%q exec bash %q "$@"\n' "$rocm" "$OFFLOAD_ARCH" "$script" >"$draft/bin/nvcc"
   chmod +x "$draft/bin/nvcc"
   fill_headers "$draft/include"
   fill_libraries "$draft"

@@ -1,0 +1,1 @@
+"""The front end for build scripts in Python."""

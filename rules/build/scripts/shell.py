@@ -1,0 +1,81 @@
+"""Points a shell script that builds CUDA code at the stand-in for nvcc."""
+
+import re
+from collections.abc import Iterator
+
+from porter.frontends.make.words import shell_commands, words_of
+from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
+from porter.ir.source import Language, Source
+from porter.toolchain import compilers
+from porter.vendors.build_needs import BuildNeeds
+from porter.vendors.project import Project
+
+from ._lines import lines_of, program_among
+from ._stand_in import System, environment_line, fix, is_to_port, toolkit_folders, uses_cuda
+
+LANGUAGES = {Language.SCRIPT, Language.BUILD}
+
+SCRIPT = Rule(
+    "BUILD731",
+    "build-script",
+    Severity.AUTOMATIC,
+    why="On AMD, the script finds a stand-in for CUDA's toolkit, whose nvcc and libraries are ROCm's.",
+    before="nvcc -O2 -arch=sm_80 solver.cu -lcublas",
+    after='eval "$(OFFLOAD_ARCH=${OFFLOAD_ARCH:-gfx90a} bash "$(dirname "${BASH_SOURCE:-$0}")/porter_nvcc.sh" '
+    '--environment)"',
+    example_file="build.sh",
+)
+
+_OPENING_COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n)*")
+_HOST_VARIABLE = re.compile(r"\$\{?(?:MPI)?(?:CC|CXX|LD)\}?")
+# What the script writes into a Makefile runs later, without its environment.
+_NAMES_NVCC = re.compile(r"""(?:\w\s*[:?]?=\s*["']?|:-|^\t@?)(nvcc)(?=["'}\s]|$)""", re.M)
+_WRITES_MAKEFILE = re.compile(r"(?i)>\s*\S*(?:makefile|\.mk|\.mak|make\.\w+)\b")
+_LITERAL_TEXT = re.compile(r"""<<-?\s*(?:['"]|\\)(\w+)['"]?.*\n(?:.*\n){0,500}?\s*\1\b""")
+_HOST_FLAGS = "${HIP_CPPFLAGS-} ${HIP_LDFLAGS-}"
+
+
+def check(unit: Source, project: Project) -> Iterator[Finding]:
+    if not is_to_port(unit, project, System.SHELL) or not uses_cuda(unit):
+        return
+    edits = [*toolkit_folders(unit), *_host_commands(unit, project)]
+    start = _place_for_environment(unit)
+    if "porter_nvcc.sh" not in unit.text:
+        line = environment_line(unit, project, '$(dirname "${BASH_SOURCE:-$0}")')
+        edits.append(Edit.insert(start, line, Rank.DEFINITIONS))
+    literal = [match.span() for match in _LITERAL_TEXT.finditer(unit.text)]
+    for name in _NAMES_NVCC.finditer(unit.text) if _WRITES_MAKEFILE.search(unit.text) else ():
+        if any(first <= name.start(1) < last for first, last in literal) or name[0].endswith("'nvcc"):
+            message = (
+                "this text becomes a Makefile that runs nvcc: have it include porter_gpu.mk, or run make from here"
+            )
+            yield SCRIPT.at(unit, name.start(1), message, severity=Severity.MANUAL, needs=["make/stand_in"])
+        else:
+            edits.append(Edit.insert(name.start(1), "${PORTER_CUDA:+$PORTER_CUDA/bin/}"))
+    yield fix(SCRIPT, unit, project, start, "on AMD, this script finds the stand-in for nvcc", edits)
+
+
+def _place_for_environment(unit: Source) -> int:
+    """After the modules that the script loads before it changes folder, since those may bring the toolkit."""
+    opening = _OPENING_COMMENTS.match(unit.text, unit.start)
+    place = opening.end() if opening else unit.start
+    for line in lines_of(unit):
+        if re.search(r"(?i)\b(?:cd|pushd)\s|nvcc|CUDA_", line.text):
+            break
+        if re.match(r"(?:module|ml)\s", line.text) and unit.line_at(line.start).start == line.start:
+            place = unit.line_at(line.end).end
+    return place
+
+
+def _host_commands(unit: Source, project: Project) -> Iterator[Edit]:
+    host_units = project.shared(BuildNeeds).host_units
+    for line in lines_of(unit):
+        is_for_gpu = "-lcu" in line.text or (host_units and re.search(r"\.(?:c|cc|cpp|cxx)\b| -c\b", line.text))
+        if not is_for_gpu or "HIP_CPPFLAGS" in line.text:
+            continue
+        for words in shell_commands(words_of(line.text)):
+            program = program_among(words)
+            name = program.text.strip("\"'").rpartition("/")[2] if program else ""
+            is_host = compilers.is_compiler(name) and not compilers.NVCC.fullmatch(name)
+            if program and (is_host or _HOST_VARIABLE.fullmatch(name)):
+                yield Edit.insert(line.start + program.end, f" {_HOST_FLAGS}")
