@@ -18,6 +18,7 @@ def test_example_raises_the_rule_and_gives_the_result(tree, rule):
     assert rule.why
     assert rule.before
     assert rule.after or rule.by_hand
+    assert not rule.after or set(squeezed(rule.after)) - set(squeezed(rule.before)), "`after` holds without the rule"
     tree.write(rule.example_file, (rule.before + "\n").encode())
     for name, text in rule.example_neighbours:
         tree.write(name, text)

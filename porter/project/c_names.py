@@ -23,6 +23,7 @@ class _Sight:
     def __init__(self, unit: CUnit, project: ProjectView) -> None:
         self._unit = unit
         self._project = project
+        self._paths: dict[tuple[str, int], list[str]] = {}
 
     def files_with(self, word: str) -> Iterator[list[CUnit]]:
         own = [self._unit] if word in self._unit.words else []
@@ -43,9 +44,10 @@ class _Sight:
         return dict(self._project.digests(others, _word_list))
 
     def _holding(self, word: str, word_lists: dict[str, str]) -> list[CUnit]:
-        spaced = f" {word} "
-        units = (self._project.unit(path) for path, word_list in word_lists.items() if spaced in word_list)
-        return [unit for unit in units if isinstance(unit, CUnit)]
+        key, spaced = (word, id(word_lists)), f" {word} "
+        if key not in self._paths:
+            self._paths[key] = [path for path, word_list in word_lists.items() if spaced in word_list]
+        return [unit for unit in map(self._project.unit, self._paths[key]) if isinstance(unit, CUnit)]
 
 
 def _word_list(unit: CUnit) -> tuple[str, str]:

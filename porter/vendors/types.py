@@ -1,8 +1,10 @@
 """Types and constants in CUDA code: the C front end, told what CUDA's and HIP's headers declare."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from porter.frontends.c.syntax.constants import Constants
+from porter.frontends.c.syntax.holders import Holders
 from porter.frontends.c.syntax.libraries import LibraryName, prelude
 from porter.frontends.c.syntax.nodes import Declared, Node
 from porter.frontends.c.syntax.tree import root_of
@@ -10,6 +12,7 @@ from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Span
 from porter.project.c_names import names_in
+from porter.project.view import c_units
 from porter.vendors.catalog import Api
 from porter.vendors.project import Project
 
@@ -66,6 +69,36 @@ def _constants_in(unit: CUnit, project: Project) -> Constants:
     return Constants(types_in(unit, project))
 
 
+def types_in_sight(unit: CUnit, project: Project) -> set[str]:
+    """The vector types and the tables' types that a file or its headers name: the cheap test of whether to look."""
+    return unit.derived(_types_in_sight, project)
+
+
+def _types_in_sight(unit: CUnit, project: Project) -> set[str]:
+    read, named_by_path = project.shared(_files_read_for_types)
+    visible = project.index.visible_from(unit)
+    for other in c_units(project, visible - read):
+        if not project.support.owns(other.path) and (named := _types_named_in(other, project)):
+            named_by_path[other.path] = named
+    read |= visible
+    return set().union(*map(named_by_path.__getitem__, named_by_path.keys() & visible))
+
+
+def _files_read_for_types(project: Project) -> tuple[set[str], dict[str, set[str]]]:
+    """Few files name a type, so that looking through the headers of every source is quick."""
+    return set(), {}
+
+
+def _types_named_in(unit: CUnit, project: Project) -> set[str]:
+    listed = (unit.words & project.catalog.names) | (unit.words & project.catalog.targets)
+    return (unit.words & _STRUCTS.keys()) | {name for name in listed if table_type(project, name)}
+
+
+def holders_of(unit: CUnit, project: Project, type_names: Iterable[str]) -> Holders:
+    """What in a file may have one of these types of CUDA's or HIP's."""
+    return Holders(unit, names_in(unit, project), types_in_sight(unit, project).intersection(type_names))
+
+
 def table_type(project: Project, name: str) -> Api | None:
     """The tables' row for a type, by NVIDIA's name or by AMD's."""
     if api := project.catalog.api(name):
@@ -99,9 +132,5 @@ def _ask_libclang(unit: CUnit, project: Project, node: Node) -> tuple[str, int, 
 
 def _prelude(unit: CUnit, project: Project) -> str:
     """Declares the names that the file and its headers use."""
-    used = set(_BUILT_IN).union(*project.digests(project.index.visible_from(unit), _library_names_in, project))
+    used = types_in_sight(unit, project).union(_BUILT_IN)
     return prelude((name, known) for name in sorted(used) if (known := _library_name(project, name)))
-
-
-def _library_names_in(unit: CUnit, project: Project) -> set[str]:
-    return (unit.words & project.catalog.names) | (unit.words & project.catalog.targets)

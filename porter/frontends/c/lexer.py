@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
+from porter.frontends.c.tokens import Tokenizer
 from porter.ir.source import BYTE_EXACT, Span
 
 # Each alternative starts with its own character, so the engine skips quickly to the next candidate.
@@ -27,6 +29,8 @@ _BLANK_BUT_QUOTES = _blank_all_but(b"\r\n\0\"'")
 _ONLY_MARKED_QUOTES = bytes.maketrans(b"\"'\1\2", b"  \"'")
 _BRACKET = re.compile(r"[][(){}]")
 _BRACKET_OR_COMMA = re.compile(r"[][(){},]")
+_SPACES = re.compile(r"[\s\\]+", re.ASCII)
+_NEVER_QUALIFYING = frozenset("return else case using namespace typename const typedef new public struct".split())
 _SPACE = " \t\r\n\f\v\\"
 
 
@@ -80,9 +84,8 @@ def match_brackets(code: str) -> dict[int, int]:
 
 def skip_space(code: str, offset: int) -> int:
     """The first offset, from here on, that holds code."""
-    while offset < len(code) and code[offset] in _SPACE:
-        offset += 1
-    return offset
+    space = _SPACES.match(code, offset)
+    return space.end() if space else offset
 
 
 def skip_space_back(code: str, offset: int) -> int:
@@ -111,28 +114,31 @@ def trimmed(code: str, start: int, end: int) -> Span:
     return Span(start, max(skip_space_back(code, end), start))
 
 
+def qualifiers_before(code: str, offset: int) -> tuple[tuple[str, ...], int]:
+    """The `a::b::` before a name, and its start. The first is empty for a leading `::`, and `>` for a template."""
+    qualifiers: list[str] = []
+    while code.endswith("::", 0, end := skip_space_back(code, offset)):
+        word = word_before(code, end - 2)
+        if not word or word in _NEVER_QUALIFYING:
+            return (">" if code.endswith(">", 0, end - 2) else "", *qualifiers), end - 2
+        qualifiers.insert(0, word)
+        offset = skip_space_back(code, end - 2) - len(word)
+    return tuple(qualifiers), offset
+
+
 def split_arguments(code: str, start: int, end: int) -> tuple[list[Span], int]:
     """The comma-separated parts from `start` on, and where they stop: at `end` or a bracket that closes them."""
-    parts, depth = [], 0
+    depth = 0
+    commas = []
     for match in _BRACKET_OR_COMMA.finditer(code, start, end):
-        mark = match[0]
-        if mark in "([{":
-            depth += 1
-        elif mark != ",":
-            depth -= 1
-            if depth < 0:
-                end = match.start()
-                break
-        elif depth == 0 and not _in_template_arguments(code, start, match.start(), end):
-            parts.append(trimmed(code, start, match.start()))
-            start = match.end()
-    last = trimmed(code, start, end)
-    return ([*parts, last] if parts or last.start < last.end else []), end
-
-
-def _in_template_arguments(code: str, start: int, comma: int, end: int) -> bool:
-    if code.find("<", start, comma) < 0:
-        return False
-    opens = re.search(r"\w<(?:[\w\s:*&,]|<[\w\s:*&,]*>)*$", code[max(start, comma - 200) : comma])
-    closes = re.compile(r"(?:[\w\s:*&,]|<[\w\s:*&,]*>)*>\s*(?:[({>,)]|::)").match(code, comma, end)
-    return bool(opens and closes)
+        if match[0] != ",":
+            depth += 1 if match[0] in "([{" else -1
+        elif depth == 0:
+            commas.append(match.start())
+        if depth < 0:
+            end = match.start()
+            break
+    if commas and code.find("<", start, commas[-1]) >= 0:  # some may part template arguments
+        commas = [token.start for token in Tokenizer(code, end).tokens(Span(start, end)) if token.text == ","]
+    parts = [trimmed(code, before + 1, after) for before, after in pairwise([start - 1, *commas, end])]
+    return (parts if commas or parts[0].start < parts[0].end else []), end

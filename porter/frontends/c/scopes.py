@@ -28,7 +28,7 @@ class Scopes:
     """The nesting of one file's braces. Only the first branch of a conditional may leave braces open."""
 
     def __init__(self, unit: CUnit) -> None:
-        self.code = _without_directives(unit)
+        self.code = unit.derived(without_directives)
         self._offsets: list[int] = []
         self._openings: list[int] = []  # of the innermost open brace after each offset; -1 outside all
         self._parents: dict[int, int] = {}
@@ -98,7 +98,8 @@ def _kind(head: str) -> tuple[str, str]:
     return (match[1], match[2] or "") if match else ("block", "")
 
 
-def _without_directives(unit: CUnit) -> str:
+def without_directives(unit: CUnit) -> str:
+    """The code of all branches, one after the other, with brackets that pair up."""
     code = bytearray(blanked(unit.code, (directive.line for directive in unit.directives)), BYTE_EXACT)
     for conditional in reversed(unit.conditionals):
         live = [branch for branch in conditional.branches if condition_of(branch, unit.code) != "0"]

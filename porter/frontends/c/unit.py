@@ -141,6 +141,10 @@ class CUnit(Source):
         arguments, closing = lexer.split_arguments(self.code, opening + 1, len(self.code))
         return Call(site, arguments, Span(opening, closing + 1)) if closing < len(self.code) else None
 
+    def forwards_arguments(self, call: Call) -> bool:
+        """Whether a macro or a template passes on any number of arguments, so that they cannot be counted."""
+        return any(self.code.endswith(("__VA_ARGS__", "..."), *argument) for argument in call.arguments)
+
     def calls(self, names: Collection[str]) -> Iterator[Call]:
         return filter(None, map(self.call_at, self.uses(names)))
 

@@ -1,11 +1,11 @@
 """Keeps AMD's headers out of `extern "C"`."""
 
-import re
 from collections.abc import Iterator
 
 from porter.errors import UnreadableError
 from porter.frontends.c.placement import insert_line
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.nodes import Declared, Entity
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rank, Rule, Severity
 from porter.ir.source import Span
@@ -50,28 +50,23 @@ def _runs(lines: list[Span]) -> list[Span]:
 def _linkage_at(unit: CUnit, offset: int) -> str:
     if unit.text.find('"C', 0, offset) < 0:
         return ""
-    heads = (unit.text[slice(*scope.head)] for scope in scopes_of(unit).around(offset))
-    return next((named[1] for head in heads if (named := re.search(r'extern\s*"(C|C\+\+)"\s*$', head))), "")
+    blocks = (each for each in syntax_of(unit).path_to(offset) if isinstance(each, Declared) and each.body)
+    linkages = [unit.text[each.start : each.end].split('"', 2)[1] for each in blocks if _is_linkage(each)]
+    return linkages[-1] if linkages else ""
+
+
+def _is_linkage(block: Declared) -> bool:
+    return block.kind is Entity.NAMESPACE and block.code.startswith("extern", block.start)
 
 
 def _is_included_as_c(path: str, project: Project) -> bool:
     includers = project.index.seen_by(path)
-    known = project.shared(_included_as_c_by_file)
-    for includer in includers - known.keys():
-        known[includer] = _included_as_c(includer, project)
-    return any(not known[includer].isdisjoint(includers) for includer in includers)
+    return any(not each.isdisjoint(includers) for each in project.digests(includers, _included_as_c, project))
 
 
-def _included_as_c_by_file(project: Project) -> dict[str, set[str | None]]:
-    return {}
-
-
-def _included_as_c(path: str, project: Project) -> set[str | None]:
+def _included_as_c(unit: CUnit, project: Project) -> set[str | None]:
     try:
-        unit = project.unit(path)
+        inside = [each for each in unit.includes if _linkage_at(unit, each.span.start) == "C"]
     except UnreadableError:
         return set()
-    if not isinstance(unit, CUnit) or '"C"' not in unit.text:
-        return set()
-    inside = (each for each in unit.includes if _linkage_at(unit, each.span.start) == "C")
-    return {project.index.resolve(path, each.header, each.quoted) for each in inside}
+    return {project.index.resolve(unit.path, each.header, each.quoted) for each in inside}

@@ -3,15 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.declared_types import Type
+from porter.frontends.c.syntax.edits import prefixed
+from porter.frontends.c.syntax.nodes import Entity, Expression, Op
+from porter.frontends.c.syntax.tree import syntax_of
+from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import Call, CUnit
-from porter.frontends.c.variables import variables_of
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.ir.source import Span
+from porter.project.c_names import names_in
 from porter.vendors.catalog import Api
 from porter.vendors.names import seen_by_c, vendor_calls
 from porter.vendors.project import Project
 from porter.vendors.styles import keeps_cuda_spelling, spelling
+from porter.vendors.types import (
+    constants_in,
+    types_in,
+)
 
 TRIGGERS = {"cu*", "nvrtc*"}
 
@@ -75,7 +83,9 @@ _SURPLUS = {
 # Since CUDA 13 this argument is a location, not a device number. In a prefetch, flags follow it.
 _TAKE_A_LOCATION = {"cudaMemPrefetchAsync": 3, "cuMemPrefetchAsync": 3, "cudaMemAdvise": 4, "cuMemAdvise": 4}
 _SAFE_CASTS = ("const void *", "void *", "void **", "const char **", "int *")
-_NULL = r"0|NULL|nullptr"
+_NULL = ("0", "NULL", "nullptr")
+_IN_GPU_MEMORY = {"__device__", "__constant__", "__managed__"}
+_LOCATIONS = {"cudaMemLocation", "CUmemLocation", "CUmemLocation_v1", "hipMemLocation"}
 
 
 def _names_that_differ(unit: CUnit, project: Project) -> set[str]:
@@ -88,8 +98,16 @@ def _names_that_differ(unit: CUnit, project: Project) -> set[str]:
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for call in vendor_calls(unit, project, _names_that_differ(unit, project)):
         api = project.catalog.api(call.name.name)
-        forwards = "__VA_ARGS__" in unit.code[slice(*call.parentheses)] or "..." in unit.code[slice(*call.parentheses)]
-        if not api or not api.exists_in(project.rocm) or forwards or not call.arguments:
+        if not api or not api.exists_in(project.rocm) or not call.arguments:
+            continue
+        if unit.forwards_arguments(call):
+            if api.differs:
+                message = (
+                    f"{api.target} lacks some forms of {api.name}, and these arguments cannot be counted: check them"
+                )
+                yield OTHER_ARGUMENTS.at(
+                    unit, call.name.start, message, severity=Severity.REVIEW, subject=api.name, library=api.pack
+                )
             continue
         edits, needs, problem = _adapted(unit, project, call, api)
         if problem:
@@ -114,7 +132,7 @@ def _adapted(unit: CUnit, project: Project, call: Call, api: Api) -> tuple[list[
     written = [spelling(project, each) for each in (name, *added)]
     needs = [need for each in written for need in each.needs]
     edits = written[0].over(call.name) if name != api.name else []
-    if api.name in _TAKE_A_LOCATION and _is_location(unit, call, _TAKE_A_LOCATION[api.name]):
+    if api.name in _TAKE_A_LOCATION and _is_location(unit, project, call, _TAKE_A_LOCATION[api.name]):
         return _with_device_number(unit, project, call, _TAKE_A_LOCATION[api.name])
     if form in _SURPLUS:
         return _without_argument(unit, project, call, _SURPLUS[form])
@@ -122,7 +140,10 @@ def _adapted(unit: CUnit, project: Project, call: Call, api: Api) -> tuple[list[
         return [], [], f"takes {counts[1]} arguments, not {form[1]}"
     for position, wanted in re.findall(r"signature:argument (\d+) is ([^;]+)", api.differs):
         if wanted in _SAFE_CASTS and int(position) <= form[1]:
-            edits += _cast(unit, call, int(position), wanted)
+            argument = syntax_of(unit).expression_over(call.arguments[int(position) - 1])
+            if (cast := _cast(types_in(unit, project), call, argument, wanted)) is None:
+                return [], [], f"takes the address of a symbol, and what {unit.quote(*argument.span)} is cannot be told"
+            edits += cast
         elif wanted not in ("int", "size_t", "hipStream_t"):
             return [], [], f"takes {wanted} as argument {position}"
     if added:
@@ -134,24 +155,24 @@ def _adapted(unit: CUnit, project: Project, call: Call, api: Api) -> tuple[list[
     return edits, needs, ""
 
 
-def _cast(unit: CUnit, call: Call, position: int, wanted: str) -> list[Edit]:
-    start, end = call.arguments[position - 1]
-    argument = unit.code[start:end]
-    if re.match(rf"(?:\w+_cast\s*<|\()\s*(?:const\s+)?(?:void|char)\s*(?:const\s*)?\*|(?:{_NULL})$", argument):
+def _cast(types: Types, call: Call, argument: Expression, wanted: str) -> list[Edit] | None:
+    """None for an argument that may be a symbol or its address."""
+    cast_to = argument.type.name if argument.type and argument.type.pointers else ""
+    if argument.text in _NULL or cast_to in ("void", "char", *wanted.split()):
         return []
-    if argument.startswith(f"({wanted})"):
-        return []
-    cast = f"({wanted})" + "&" * ("Symbol" in call.name.name and not argument.startswith("&"))
-    if re.fullmatch(r"&?[\w:.]+(?:<[^()]*>)?", argument):
-        return [Edit.insert(start, cast)]
-    return [Edit.insert(start, f"{cast}("), Edit.insert(end, ")")]
+    if "Symbol" not in call.name.name or argument.operator == "&":
+        return prefixed(argument, f"({wanted})")
+    meanings = types.meanings(argument.bare)
+    if any(each.type.is_reference or types.names.specifiers(each) & _IN_GPU_MEMORY for each in meanings):
+        return prefixed(argument, f"({wanted})&")
+    return [] if types.of(argument) == [Type("void", 1)] else None
 
 
-def _is_location(unit: CUnit, call: Call, position: int) -> bool:
-    argument = unit.code[slice(*call.arguments[position - 1])] if position <= len(call.arguments) else ""
-    name = re.fullmatch(r"(?:.*[.>])?(\w+)(?:\[.*\])?", argument)
-    declared = name and name[1] in variables_of(unit, "cudaMemLocation", "CUmemLocation")
-    return (bool(declared) or len(call.arguments) == 5) and not argument.startswith("PORTER_")
+def _is_location(unit: CUnit, project: Project, call: Call, position: int) -> bool:
+    if position > len(call.arguments) or unit.code.startswith("PORTER_", call.arguments[position - 1].start):
+        return False
+    argument = syntax_of(unit).expression_over(call.arguments[position - 1])
+    return len(call.arguments) == 5 or types_in(unit, project).may_be(argument, _LOCATIONS)
 
 
 def _with_device_number(unit: CUnit, project: Project, call: Call, position: int) -> tuple[list[Edit], list[str], str]:
@@ -163,11 +184,12 @@ def _with_device_number(unit: CUnit, project: Project, call: Call, position: int
 
 def _without_argument(unit: CUnit, project: Project, call: Call, position: int) -> tuple[list[Edit], list[str], str]:
     previous, surplus = call.arguments[position - 2 : position]
-    argument = unit.code[slice(*surplus)]
+    argument = syntax_of(unit).expression_over(surplus)
     dropped = [Span(previous.end, surplus.end)]
-    if declaration := _cleared_struct(unit, argument, surplus.start):
+    must_be_zero = call.name.name in _TAKE_A_LOCATION and not argument.has_effects  # a prefetch's flags
+    if declaration := _cleared_struct(unit, project, argument):
         dropped.append(declaration)
-    elif not re.fullmatch(_NULL, argument) and "flag" not in argument.lower():
+    elif not must_be_zero and argument.uncast.text not in _NULL and constants_in(unit, project).value(argument) != 0:
         return [], [], f"has no argument for {unit.quote(*surplus)}"
     if keeps_cuda_spelling(project):
         edits = [Edit(*span, f" PORTER_NVIDIA_ONLY({unit.text[slice(*span)].lstrip()})") for span in dropped]
@@ -175,17 +197,20 @@ def _without_argument(unit: CUnit, project: Project, call: Call, position: int) 
     return [Edit(*span, "") for span in dropped], [], ""
 
 
-def _cleared_struct(unit: CUnit, argument: str, offset: int) -> Span | None:
-    """For the address of a struct that is cleared and never filled in: its declaration."""
-    name = re.fullmatch(r"&\s*(\w+)", argument)
-    function = scopes_of(unit).function_at(offset) if name else None
-    if not name or not function or re.compile(rf"\b{name[1]}\s*\.").search(unit.code, *function.body):
+def _cleared_struct(unit: CUnit, project: Project, argument: Expression) -> Span | None:
+    """For the address of a local struct that is cleared and only ever passed like this: its declaration."""
+    found = names_in(unit, project).meanings(argument.operands[0]) if argument.operator == "&" else []
+    struct = found[0] if len(found) == 1 and found[0].kind is Entity.VARIABLE else None
+    statement = struct.parent if struct and struct.owner and struct.owner.kind is Entity.FUNCTION else None
+    if not struct or not statement or not statement.parent or len(statement.children) > 1 or not struct.initialiser:
         return None
-    empty = re.compile(rf"\b\w+\s+{name[1]}\s*=?\s*\{{\s*0?\s*\}}\s*;")
-    cleared = list(empty.finditer(unit.code, function.body.start, offset))
-    if not cleared:
+    call = argument.argument_of
+    uses = (each for each in statement.parent.walk() if isinstance(each, Expression) and each.site.name == struct.name)
+    calls = (address.argument_of if (address := each.operand_of(Op.PREFIX, "&")) else None for each in uses)
+    if "".join(struct.initialiser.text.split()) not in ("{}", "{0}") or not all(
+        each and call and each.name == call.name for each in calls
+    ):
         return None
-    declaration = Span(*cleared[-1].span())
-    line = unit.line_at(declaration.start)
-    alone = unit.text[slice(*line)].strip() == cleared[-1][0]
-    return Span(line.start, line.end - len(unit.newline)) if alone else declaration
+    line = unit.line_at(statement.start)
+    alone = unit.text[slice(*line)].strip() == statement.text
+    return Span(line.start, line.end - len(unit.newline)) if alone else statement.span

@@ -1,10 +1,14 @@
 """`case` labels that the port makes dead or repeated."""
 
-import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from porter.frontends.c import lexer
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.flow import can_complete
+from porter.frontends.c.syntax.nodes import Form, Node, Statement
+from porter.frontends.c.syntax.tables import branches_around, can_meet
+from porter.frontends.c.syntax.tree import root_of, syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Site, Span
@@ -19,15 +23,9 @@ DEAD_CASE = Rule(
     "dead-case",
     Severity.AUTOMATIC,
     why="AMD has no such value, so this `case` can never be taken there, and its label would not compile.",
-    before="""const char *name_of(cudaError_t error) {
-  switch (error) {
-    case cudaErrorNvlinkUncorrectable:
-      return "NVLink";
-    default:
-      return "other";
-  }
-}""",
-    after="  switch (error) {\n    default:",
+    before="int code(cudaError_t e) {\n"
+    "  switch (e) { case cudaErrorNvlinkUncorrectable: return 2; default: return 1; }\n}",
+    after="  switch (e) { default: return 1; }",
     gives_way=True,
 )
 REPEATED_CASE = Rule(
@@ -39,41 +37,46 @@ REPEATED_CASE = Rule(
     by_hand="Merge the two cases.",
 )
 
-_NEXT_LABEL = r"\b(?:case\b|default\s*:)|[{}#]"
-_LEAVES = r"(?:\b(?:break|continue|return|throw|goto)\b[^;{}]*;[\s}]*|\{\s*)$"
-
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    labels: dict[tuple[object, str], Site] = {}
+    labels: dict[tuple[Node, str], list[Site]] = {}
     for site in vendor_uses(unit, project, unit.words & project.catalog.names):
         api = project.catalog.api(site.name)
-        if not api or lexer.word_before(unit.code, site.start) != "case":
-            continue
-        if lexer.character_after(unit.code, site.end) != ":":
+        label = _label_of(unit, site)
+        if not api or not label:
             continue
         if not api.exists_in(project.rocm):
-            if edits := _removal(unit, project, site):
+            if edits := _removal(unit, project, label):
                 message = f"AMD has no {api.name}, so this case is never taken"
                 yield DEAD_CASE.at(unit, site.start, message, edits, subject=api.name, library=api.pack)
-        elif not unit.directive_at(site.start):
-            earlier = labels.setdefault((getattr(scopes_of(unit).at(site.start), "body", None), api.target), site)
-            if earlier.name != site.name:
-                message = f"{earlier.name} and {site.name} are both {api.target} on AMD"
-                keep = [Edit.keep(earlier), Edit.keep(site)]
-                yield REPEATED_CASE.at(unit, site.start, message, keep, subject=api.name, library=api.pack)
+            continue
+        switch = next((each for each in label.ancestors() if _is(each, Form.SWITCH)), root_of(label))
+        same = labels.setdefault((switch, api.target), [])
+        for earlier in (each for each in same if each.name != site.name and can_meet(unit, each.start, site.start)):
+            message = f"{earlier.name} and {site.name} are both {api.target} on AMD"
+            keep = [Edit.keep(earlier), Edit.keep(site)]
+            yield REPEATED_CASE.at(unit, site.start, message, keep, subject=api.name, library=api.pack)
+            break
+        same.append(site)
 
 
-def _removal(unit: CUnit, project: Project, site: Site) -> list[Edit]:
-    code = unit.code
-    start = lexer.skip_space_back(code, site.start) - len("case")
-    label_end = code.index(":", site.end) + 1
-    end = label_end
-    # The statements go too, unless the case before runs on into them.
-    if re.compile(_LEAVES).search(re.sub(r"(?m)^\s*#.*", "", code[max(start - 400, 0) : start])):
-        end = _end_of_statements(unit, label_end) or label_end
-    span = Span(start, end)
+def _is(node: Node | None, *kinds: Form) -> bool:
+    return isinstance(node, Statement) and node.kind in kinds
+
+
+def _label_of(unit: CUnit, site: Site) -> Statement | None:
+    """The `case` whose whole value is this name."""
+    if lexer.character_after(unit.code, site.end) != ":":
+        return None
+    name = syntax_of(unit).name_at(site)
+    label = name.parent if name else None
+    return label if isinstance(label, Statement) and label.kind is Form.CASE else None
+
+
+def _removal(unit: CUnit, project: Project, label: Statement) -> list[Edit]:
+    start, end = span = Span(label.start, _end_of_dead_code(unit, label))
     first, last = unit.line_at(start), unit.line_at(end - 1)
-    on_own_lines = not code[first.start : start].strip() and not code[end : last.end].strip()
+    on_own_lines = not unit.code[first.start : start].strip() and not unit.code[end : last.end].strip()
     if on_own_lines and not unit.directive_at(start):
         span = Span(first.start, last.end)
         if keeps_cuda_spelling(project):
@@ -81,11 +84,42 @@ def _removal(unit: CUnit, project: Project, site: Site) -> list[Edit]:
     return [] if keeps_cuda_spelling(project) else [Edit(*span, "")]
 
 
-def _end_of_statements(unit: CUnit, offset: int) -> int | None:
-    """Where the statements after a label end; None if a directive lies among them."""
-    while mark := re.compile(_NEXT_LABEL).search(unit.code, offset):
-        if mark[0] != "{":
-            end = lexer.skip_space_back(unit.code, mark.start())
-            return end if mark[0] != "#" or re.compile(_LEAVES).search(unit.code, max(end - 400, 0), end) else None
-        offset = unit.brackets.get(mark.start(), len(unit.code)) + 1
-    return None
+def _end_of_dead_code(unit: CUnit, label: Statement) -> int:
+    """The statements after a label go with it only if nothing else can reach them or needs them."""
+    siblings = label.parent.children_of(Statement) if _is(label.parent, Form.BLOCK) and label.parent else []
+    position = bisect_left(siblings, label.start, key=lambda each: each.start)
+    if not siblings or _is_reached_from_above(unit, siblings, position):
+        return label.end
+    end = label.end
+    for statement in takewhile(lambda each: each.kind is not Form.CASE, islice(siblings, position + 1, None)):
+        if statement.declared or _can_be_jumped_into(statement) or _directive_between(unit, end, statement.end):
+            return label.end
+        end = statement.end
+    return end
+
+
+def _is_reached_from_above(unit: CUnit, siblings: list[Statement], position: int) -> bool:
+    """In some build. What stands under another `#if` may be missing, and then what is before it counts too."""
+    own_branches = branches_around(unit, siblings[position].start).items()
+    for index in reversed(range(position)):
+        statement = siblings[index]
+        is_optional = not branches_around(unit, statement.start).items() <= own_branches
+        if is_optional and not _directive_between(unit, statement.end, siblings[index + 1].start):
+            continue
+        if can_complete(statement):
+            return True
+        if not is_optional:
+            return False
+    block = siblings[position].parent
+    return not (block and _is(block.parent, Form.SWITCH))
+
+
+def _directive_between(unit: CUnit, start: int, end: int) -> bool:
+    index = bisect_left(unit.directives, start, key=lambda each: each.line.start)
+    return index < len(unit.directives) and unit.directives[index].line.start < end
+
+
+def _can_be_jumped_into(statement: Statement) -> bool:
+    inner = list(statement.walk())
+    has_switch = any(_is(each, Form.SWITCH) for each in inner)
+    return any(_is(each, Form.LABEL) or (_is(each, Form.CASE) and not has_switch) for each in inner)

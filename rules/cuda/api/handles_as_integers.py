@@ -1,15 +1,14 @@
 """Arithmetic on handles that are integers in CUDA and pointers in HIP."""
 
-import re
 from collections.abc import Iterator
 
+from porter.frontends.c.syntax.nodes import Expression, Op
+from porter.frontends.c.syntax.scalars import INTEGERS, integer_value
+from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
-from porter.frontends.c.variables import declarators_after, occurrences, reach_of, variables_of
-from porter.ir.findings import Edit, Finding, Rule, Severity
-from porter.ir.source import Site
+from porter.ir.findings import Finding, Rule, Severity
 from porter.vendors.project import Project
-
-TRIGGERS = {"CUdeviceptr", "cudaTextureObject_t", "cudaSurfaceObject_t", "CUtexObject", "CUsurfObject"}
+from porter.vendors.types import holders_of, types_in
 
 AS_INTEGER = Rule(
     "CUDA125",
@@ -20,24 +19,26 @@ AS_INTEGER = Rule(
     by_hand="Go through an integer: `(hipDeviceptr_t)((uintptr_t)base + offset)`.",
 )
 
-
-_ARITHMETIC = r"\s*(?:[+%^|-]|&(?!&)|>>\s*\d)(?![>|])"
-_STORE = r"\s*\*\s*[>)][^;=]*[^;=!<>]=\s*(\w+)\s*;"
+_HANDLES = {"CUdeviceptr", "cudaTextureObject_t", "cudaSurfaceObject_t", "CUtexObject", "CUsurfObject"}
+_HANDLES |= {"hipDeviceptr_t", "hipTextureObject_t", "hipSurfaceObject_t"}
+_ARITHMETIC = {symbol + ending for symbol in "+ - * / % & | ^ >>".split() for ending in ("", "=")} | {"++", "--"}
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    for site in unit.uses(TRIGGERS):
-        for offset in _integer_uses(unit, site):
-            message = f"{site.name} is a pointer in HIP, and is used here as an integer: go through uintptr_t"
-            yield AS_INTEGER.at(unit, offset, message, [Edit.keep(site)], subject=site.name, library="cuda")
+    types = types_in(unit, project)
+    reported = set()
+    for value in holders_of(unit, project, _HANDLES).values:
+        handle = next((each.name for each in types.possible(value) if each.is_one_of(_HANDLES)), "")
+        if handle and _is_used_as_integer(types, value) and (line := unit.locate(value.start)[0]) not in reported:
+            reported.add(line)
+            message = f"{handle} is a pointer in HIP, and is used here as an integer: go through uintptr_t"
+            yield AS_INTEGER.at(unit, value.start, message, subject=handle, library="cuda")
 
 
-def _integer_uses(unit: CUnit, site: Site) -> Iterator[int]:
-    store = re.compile(_STORE).match(unit.code, site.end)
-    if store and store[1] in variables_of(unit, "size_t", "int", "long", "unsigned", "uint64_t", "uintptr_t"):
-        yield store.start(1)
-    for declared, is_pointer in declarators_after(unit, site):
-        for use in occurrences(unit, declared.name, reach_of(unit, declared)):
-            is_value = unit.code[use.start - 1] == "*" if is_pointer else unit.code[use.start - 1] not in "&*)"
-            if is_value and re.compile(_ARITHMETIC).match(unit.code, use.end):
-                yield use.start
+def _is_used_as_integer(types: Types, handle: Expression) -> bool:
+    user, other = handle.user, handle.other_operand
+    if not isinstance(user, Expression) or handle.operand_of(Op.PREFIX, "&", "*"):
+        return False
+    if user.operator == "=" and other:
+        return bool(types.is_a(other, INTEGERS)) and integer_value(other.text) != 0
+    return user.operator in _ARITHMETIC

@@ -3,12 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from porter.frontends.c.lexer import skip_space
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.nodes import Declared, Entity, Statement
+from porter.frontends.c.syntax.tables import can_meet, table_of
+from porter.frontends.c.syntax.tree import syntax_of, unit_of
+from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Site
 from porter.vendors.project import Project
+from porter.vendors.types import (
+    types_in,
+)
 
 TRIGGERS = {"CUresult", "cudaError_enum"}
 
@@ -22,45 +27,57 @@ MERGED_OVERLOADS = Rule(
     by_hand="Check that the runtime's overload does what the driver's did.",
 )
 
-_STATUSES = {*TRIGGERS, "cudaError_t", "cudaError"}
-_DEFINITION = r"\b(\w+)\s*\(\s*(?:const\s+)?(CUresult|cudaError_enum|cudaError_t|cudaError)\b([^(){};]*)\)\s*\{"
-
-
-def _definition_around(unit: CUnit, status: Site) -> re.Match[str] | None:
-    """Of a function whose first parameter has this type."""
-    start = max(status.start - 100, 0)
-    head = re.search(r"\b\w+\s*\(\s*(?:const\s+)?$", unit.code[start : status.start])
-    return re.compile(_DEFINITION).match(unit.seen_code, start + head.start()) if head else None
+_STATUSES = {*TRIGGERS, "cudaError_t", "cudaError", "hipError_t"}
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    by_shape: dict[tuple[str, int], list[re.Match[str]]] = {}
-    for match in filter(None, (_definition_around(unit, site) for site in unit.uses(_STATUSES))):
-        by_shape.setdefault((match[1], match[3].count(",")), []).append(match)
-    for matches in by_shape.values():
-        runtime = next((each for each in matches if each[2] in ("cudaError_t", "cudaError")), None)
-        driver = next((each for each in matches if each[2] in TRIGGERS), None)
-        if runtime and driver:
-            yield _finding(unit, runtime, driver)
+    types = types_in(unit, project)
+    for parameter in (each for site in unit.uses(TRIGGERS) for each in syntax_of(unit).declared_with(site)):
+        driver = parameter.owner
+        if parameter.kind is not Entity.PARAMETER or not driver or not driver.body or not driver.parent:
+            continue
+        if not types.is_a(parameter, TRIGGERS) or not isinstance(block := driver.parent.parent, Statement):
+            continue
+        for runtime in (*table_of(unit, block).named(driver.name), *types.names.find((), driver.name, driver)):
+            if runtime.body and _become_one(types, runtime, driver):
+                yield _finding(unit, runtime, driver, parameter)
+                break
 
 
-def _finding(unit: CUnit, runtime: re.Match[str], driver: re.Match[str]) -> Finding:
-    message = f"this {driver[1]} and the one at line {unit.locate(runtime.start())[0]} both take hipError_t on AMD"
-    start = unit.line_at(skip_space(unit.code, _statement_start(unit, driver.start()))).start
-    closing = unit.brackets.get(driver.end() - 1, driver.end())
-    end = unit.line_at(closing).end
+def _become_one(types: Types, one: Declared, other: Declared) -> bool:
+    """Whether two functions differ only in the kind of status that they take."""
+    if len(one.parameters) != len(other.parameters) or _scope_of(one) != _scope_of(other):
+        return False
+    pairs = zip(one.parameters, other.parameters, strict=True)
+    differing = [pair for pair in pairs if _signature(types, pair[0]) != _signature(types, pair[1])]
+    can_be_together = unit_of(one) is not unit_of(other) or can_meet(unit_of(one), one.start, other.start)
+    return (
+        bool(differing) and can_be_together and all(types.is_a(each, _STATUSES) for pair in differing for each in pair)
+    )
+
+
+def _scope_of(function: Declared) -> tuple[str, ...]:
+    return (function.owner.name if function.owner else "", *function.qualifiers)
+
+
+def _signature(types: Types, parameter: Declared) -> object:
+    return types.of(parameter) or (parameter.type.name, parameter.type.pointers)
+
+
+def _finding(unit: CUnit, runtime: Declared, driver: Declared, parameter: Declared) -> Finding:
+    other = unit_of(runtime)
+    place = "line " if other is unit else f"{other.path}:"
+    message = (
+        f"this {driver.name} and the one at {place}{other.locate(runtime.site.start)[0]} both take hipError_t on AMD"
+    )
+    start, end = unit.line_at(driver.start).start, unit.line_at(driver.end - 1).end
+    stands_alone = not unit.code[start : driver.start].strip() and unit.code[driver.end : end].strip() in ("", ";")
     # The runtime's must be there wherever the driver's was, as it is under a test of a header's guard.
-    apart = (each for each in unit.nesting.around(runtime.start()) if not each.span.holds(start))
-    tests = (unit.code[slice(*each.branches[0].directive.argument)] for each in apart)
-    stands_alone = not unit.code[closing + 1 : end].strip() and runtime.end() < start
-    if stands_alone and all(re.search(r"_[Hh]_*\b", test) for test in tests):
-        hidden = f"#ifndef __HIP_PLATFORM_AMD__\n{unit.text[start:end].rstrip()}\n#endif\n"
-        edits = [Edit(start, end, hidden)]
-        return MERGED_OVERLOADS.at(unit, driver.start(), f"{message}, where that one now serves both", edits)
-    keep = [Edit.keep(Site(*each.span(2), each[2])) for each in (runtime, driver)]
-    return MERGED_OVERLOADS.at(unit, driver.start(), f"{message}: keep one", keep, severity=Severity.MANUAL)
-
-
-def _statement_start(unit: CUnit, offset: int) -> int:
-    earlier = [each.line.end for each in unit.directives if each.line.end <= offset]
-    return max([scopes_of(unit).statement_start(offset), *earlier[-1:]])
+    apart = (each for each in other.nesting.around(runtime.start) if other is not unit or not each.span.holds(start))
+    tests = (other.code[slice(*each.branches[0].directive.argument)] for each in apart)
+    comes_first = runtime.end < start if other is unit else not unit.is_header
+    if stands_alone and comes_first and all(re.search(r"_[Hh]_*\b", test) for test in tests):
+        edits = [Edit(start, end, f"#ifndef __HIP_PLATFORM_AMD__\n{unit.text[start:end].rstrip()}\n#endif\n")]
+        return MERGED_OVERLOADS.at(unit, driver.site.start, f"{message}, where that one now serves both", edits)
+    keep = [Edit.keep(Site(*parameter.type.span, unit.text[slice(*parameter.type.span)]))]
+    return MERGED_OVERLOADS.at(unit, driver.site.start, f"{message}: keep one", keep, severity=Severity.MANUAL)

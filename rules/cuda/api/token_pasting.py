@@ -1,15 +1,16 @@
 """Names that macros paste together, such as `cublas##T##gemm`."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
-from porter.errors import UnreadableError
-from porter.frontends.c.preprocessor import Macro
-from porter.frontends.c.unit import Call, CUnit
+from porter.frontends.c.syntax.names import Names
+from porter.frontends.c.syntax.tree import Root, root_of, syntax_of
+from porter.frontends.c.syntax.uses import argument_for, uses_of_macro
+from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Site
+from porter.project.c_names import names_in
 from porter.vendors.project import Project
 from porter.vendors.styles import keeps_cuda_spelling, spelling
 
@@ -39,23 +40,20 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             pieces = re.findall(r"\w+", chain[0])
             if pieces[0] not in (macro.parameters or ()):
                 head = Site(chain.start(), chain.start() + len(pieces[0]), pieces[0])
-                yield from _port_head(unit, project, head, macro, pieces)
+                yield from _port_head(unit, project, head, pieces)
     if not unit.words.isdisjoint(_BARE_PREFIXES) and any(f"({each}," in unit.text for each in _BARE_PREFIXES):
         for match in re.finditer(_PREFIX_AS_ARGUMENT, unit.seen_code):
             if call := unit.call_at(Site(*match.span(1), match[1])):
                 pieces = [unit.code[slice(*argument)] for argument in call.arguments]
-                yield from _port_head(unit, project, Site(*match.span(2), match[2]), _macro_around(unit, call), pieces)
+                yield from _port_head(unit, project, Site(*match.span(2), match[2]), pieces)
 
 
-def _macro_around(unit: CUnit, call: Call) -> Macro | None:
-    index = bisect_right(unit.macros, call.name.start, key=lambda macro: macro.body.start)
-    return unit.macros[index - 1] if index and unit.macros[index - 1].body.holds(call.name.start) else None
-
-
-def _port_head(unit: CUnit, project: Project, head: Site, macro: Macro | None, pieces: list[str]) -> Iterator[Finding]:
+def _port_head(unit: CUnit, project: Project, head: Site, pieces: list[str]) -> Iterator[Finding]:
     if not re.match(_PREFIX, head.name, re.IGNORECASE):
         return
-    names = _pasted_names(unit, project, macro, pieces, _DEEPEST)
+    body = root_of(syntax_of(unit).node_at(head.start))
+    macro = body.macro
+    names = _pasted_names(names_in(unit, project), body, pieces, _DEEPEST)
     apis = {name: api for name in names if (api := project.catalog.api(name)) and not project.index.declares(name)}
     unused = not names
     if unused:
@@ -73,9 +71,8 @@ def _port_head(unit: CUnit, project: Project, head: Site, macro: Macro | None, p
         return
     if keeps_cuda_spelling(project):
         needs = [need for name in sorted(names) for need in spelling(project, name).needs]
-        yield from [PASTED.at(unit, head.start, f"{head.name}... is mapped", needs=needs, library=library)] * bool(
-            needs
-        )
+        if needs:
+            yield PASTED.at(unit, head.start, f"{head.name}... is mapped", needs=needs, library=library)
         return
     rests = {name: name.removeprefix(head.name) for name in sorted(apis)}
     heads = Counter(
@@ -86,24 +83,19 @@ def _port_head(unit: CUnit, project: Project, head: Site, macro: Macro | None, p
     needs = [f"cuda/pasted_names:#define {new}{rests[name]} {apis[name].target}" for name in irregular]
     if new != head.name:
         edits = [Edit(head.start, head.end, new)]
-        yield PASTED.at(unit, head.start, f"{head.name}... -> {new}...", edits, needs=needs, library=library)
+        message, severity = f"{head.name}... -> {new}...", None
+        if unused:
+            message, severity = f"{message}; no use is in sight, so check the names that it makes", Severity.REVIEW
+        yield PASTED.at(unit, head.start, message, edits, needs=needs, severity=severity, library=library)
 
 
-def _pasted_names(unit: CUnit, project: Project, macro: Macro | None, pieces: list[str], depth: int) -> set[str]:
+def _pasted_names(names: Names, body: Root, pieces: list[str], depth: int) -> set[str]:
     """What the pieces come to in each use of the macro that they stand in, through macros that call it."""
-    parameters = macro.parameters or () if macro else ()
-    if not macro or set(parameters).isdisjoint(pieces):
+    if not body.macro or set(body.macro.parameters or ()).isdisjoint(pieces):
         return {name} if (name := "".join(pieces)).isidentifier() else set()
-    names: set[str] = set()
-    for path in sorted(project.index.seen_by(unit.path)) if depth else ():
-        try:
-            user = project.unit(path)
-        except UnreadableError:
-            continue
-        for call in user.calls([macro.name]) if isinstance(user, CUnit) else ():
-            assert isinstance(user, CUnit)
-            if path != unit.path or call.name.start != macro.directive.argument.start:
-                values = dict(zip(parameters, (user.code[slice(*each)] for each in call.arguments), strict=False))
-                filled = [part.strip() for piece in pieces for part in values.get(piece, piece).split("##")]
-                names |= _pasted_names(user, project, _macro_around(user, call), filled, depth - 1)
-    return names
+    pasted: set[str] = set()
+    for use in uses_of_macro(names, body) if depth else ():
+        values = (argument.text if (argument := argument_for(use, body, piece)) else piece for piece in pieces)
+        filled = [part.strip() for value in values for part in value.split("##")]
+        pasted |= _pasted_names(names, root_of(use), filled, depth - 1)
+    return pasted

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from porter.frontends.c import lexer
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.vendors.names import is_gpu_source
@@ -21,14 +20,15 @@ LATE_DEFAULT = Rule(
     by_hand="Move the default to the member's declaration in the class.",
 )
 
-_MEMBER = r">\s*::\s*(\w+)\s*\((?=[^;{}()=!]*(?<![<>])=[^=])"
+_MEMBER_OF_TEMPLATE = r">\s*::\s*(\w+)\s*\((?=[^;{]*=)"
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    for member in re.compile(_MEMBER).finditer(unit.seen_code):
-        scopes = scopes_of(unit)
-        start = lexer.skip_space(scopes.code, scopes.statement_start(member.start()))
-        if re.match(r"template\s*<\s*\w", scopes.code[start : member.start()]) and is_gpu_source(unit, project):
-            equals = unit.code.index("=", member.end())
-            message = f"clang takes no default argument here: move it to the declaration of {member[1]} in its class"
-            yield LATE_DEFAULT.at(unit, equals, message, subject=member[1])
+    for name in re.finditer(_MEMBER_OF_TEMPLATE, unit.seen_code):
+        member = syntax_of(unit).declared_at(name.start(1))
+        defaults = (
+            [each.initialiser for each in member.parameters if each.initialiser] if member and member.template else []
+        )
+        if defaults and is_gpu_source(unit, project):
+            message = f"clang takes no default argument here: move it to the declaration of {name[1]} in its class"
+            yield LATE_DEFAULT.at(unit, defaults[0].start, message, subject=name[1])

@@ -1,14 +1,23 @@
 """CUDA converts freely between uint3, dim3 and the built-in indices. HIP does not."""
 
-import re
 from collections.abc import Iterator
 
-from porter.frontends.c.lexer import character_after
+from porter.frontends.c import lexer
+from porter.frontends.c.syntax.declared_types import Type
+from porter.frontends.c.syntax.expected import expected_type
+from porter.frontends.c.syntax.nodes import Expression, Op
+from porter.frontends.c.syntax.tree import syntax_of
+from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
-from porter.frontends.c.variables import variables_of
 from porter.ir.findings import Edit, Finding, Rule, Severity
-from porter.ir.source import Span
+from porter.vendors.names import uses_cuda
 from porter.vendors.project import Project
+from porter.vendors.styles import respelled
+from porter.vendors.types import (
+    holders_of,
+    types_in,
+    types_in_sight,
+)
 
 THREE_SIZES = Rule(
     "NVCC109",
@@ -20,25 +29,53 @@ THREE_SIZES = Rule(
     after="void run(uint3 threads) { k<<<1, dim3(threads.x, threads.y, threads.z)>>>(); }",
 )
 
+_INDICES = ("threadIdx", "blockIdx", "blockDim", "gridDim")
+
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    for span in (span for launch in unit.launches for span in launch.configuration[:2]):
-        size = unit.code[slice(*span)]
-        if size.startswith("{") and size.endswith("}"):
+    sizes = [span for launch in unit.launches for span in launch.configuration[:2]]
+    for span in sizes:
+        if unit.code.startswith("{", span.start) and unit.code.endswith("}", *span):
             edits = [Edit(span.start, span.start + 1, "dim3("), Edit(span.end - 1, span.end, ")")]
             yield THREE_SIZES.at(unit, span.start, "a list in braces becomes a dim3", edits, subject="dim3")
-        elif "uint3" in unit.words and variables_of(unit, "uint3").get(size) is False:
-            yield _converted(unit, span, "dim3")
-    if "uint3" not in unit.words:
+    if "uint3" not in types_in_sight(unit, project) or not uses_cuda(unit, project):
         return
-    for site in unit.uses(("threadIdx", "blockIdx", "blockDim", "gridDim")):
-        if character_after(unit.code, site.end) == ";":
-            assigned = re.search(r"(\w+)\s*=\s*$", unit.code[max(site.start - 80, 0) : site.start])
-            if assigned and assigned[1] in variables_of(unit, "uint3"):
-                yield _converted(unit, Span(site.start, site.end), "make_uint3")
+    syntax, types = syntax_of(unit), types_in(unit, project)
+    launched = [syntax.expression_over(span) for span in sizes]
+    values = holders_of(unit, project, {"uint3"}).values if {"uint3", "dim3"} <= unit.words else []
+    passed = (each for each in values if _becomes(types, each, "dim3"))
+    for size in dict.fromkeys([*launched, *passed]):
+        if types.may_be(size, {"uint3"}):
+            yield _converted(unit, project, size, "dim3", is_certain=bool(types.is_a(size, {"uint3"})))
+        elif size.kind is not Op.LIST and "uint3" in unit.words and not types.possible(size):
+            message = f"the type of {unit.quote(*size.span)} cannot be told: if it is a uint3, make it a dim3"
+            yield THREE_SIZES.at(unit, size.start, message, severity=Severity.REVIEW, subject="uint3")
+    for site in unit.uses(_INDICES):
+        index = syntax.name_at(site) if lexer.character_after(unit.code, site.end) != "." else None
+        if index and not types.meanings(index) and _becomes(types, index, "uint3"):
+            yield _converted(unit, project, index, "make_uint3", is_certain=True)
 
 
-def _converted(unit: CUnit, span: Span, constructor: str) -> Finding:
-    name = unit.code[slice(*span)]
-    edit = Edit(*span, f"{constructor}({name}.x, {name}.y, {name}.z)")
-    return THREE_SIZES.at(unit, span.start, f"{name} is converted by its members", [edit], subject="uint3")
+def _becomes(types: Types, value: Expression, type_name: str) -> bool:
+    """Whether it is converted to a type, as an initialiser, an argument, a result or the value of an assignment."""
+    whole = value.operand_of(Op.LIST)
+    if whole and len(whole.arguments) == 1 and expected_type(types, whole) == [Type(type_name)]:
+        return True
+    call = value.argument_of
+    return bool(call and call.name == type_name and len(call.arguments) == 1) or expected_type(types, value) == [
+        Type(type_name)
+    ]
+
+
+def _converted(unit: CUnit, project: Project, value: Expression, constructor: str, is_certain: bool) -> Finding:
+    text = unit.quote(*value.span)
+    if not is_certain or value.has_effects:
+        verb = "is" if is_certain else "may be"
+        message = f"{text} {verb} a uint3, which HIP does not convert: pass its members to {constructor}"
+        return THREE_SIZES.at(unit, value.start, message, severity=Severity.MANUAL, subject="uint3")
+    written = respelled(project, " ".join(value.text.split()))
+    whole = written.text if value.kind in (Op.NAME, Op.MEMBER, Op.INDEX, Op.PARENTHESES) else f"({written.text})"
+    edit = Edit(*value.span, f"{constructor}({whole}.x, {whole}.y, {whole}.z)")
+    return THREE_SIZES.at(
+        unit, value.start, f"{text} is converted by its members", [edit], needs=written.needs, subject="uint3"
+    )

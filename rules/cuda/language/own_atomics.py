@@ -1,13 +1,16 @@
 """The project's own atomics for types that CUDA lacks and HIP has."""
 
-import re
 from collections.abc import Iterator
 
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.declarations import could_be_declared
+from porter.frontends.c.syntax.nodes import Entity
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
-from porter.ir.findings import Edit, Finding, Rule, Severity
+from porter.ir.findings import Finding, Rule, Severity
 from porter.vendors.names import uses_cuda
 from porter.vendors.project import Project
+
+from ._preferred import PREFERRED, preferred
 
 TRIGGERS = {f"atomic{each}" for each in ("Add", "Sub", "Min", "Max", "Exch", "CAS", "And", "Or", "Xor")}
 
@@ -23,18 +26,11 @@ OWN_ATOMIC = Rule(
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    for call in unit.calls(TRIGGERS):
-        first = unit.code[slice(*call.arguments[0])] if call.arguments else ""
-        if not re.fullmatch(r"[\w\s]+\*[\w\s]*", first) or not re.compile(r"\s*[{;]").match(
-            unit.code, call.parentheses.end
-        ):
+    for site in unit.uses(TRIGGERS):
+        function = syntax_of(unit).declared_at(site.start) if could_be_declared(unit, site) else None
+        if not function or not function.parameters or not function.parameters[0].type.pointers:
             continue
-        scopes = scopes_of(unit)
-        head = scopes.code[scopes.statement_start(call.name.start) : call.name.start]
-        is_free = all(scopes.kind_of(each)[0] == "namespace" for each in scopes.around(call.name.start))
-        if "template" not in head and re.search(r"\w\s+$", head) and is_free and uses_cuda(unit, project):
-            edit = Edit.insert(call.parentheses.end, " PORTER_PREFERRED")
-            message = f"this {call.name.name} is kept in use beside HIP's own"
-            yield OWN_ATOMIC.at(
-                unit, call.name.start, message, [edit], needs=["dialect/preferred"], subject=call.name.name
-            )
+        is_free = not function.qualifiers and (not function.owner or function.owner.kind is Entity.NAMESPACE)
+        if is_free and function.template is None and uses_cuda(unit, project):
+            message = f"this {site.name} is kept in use beside HIP's own"
+            yield OWN_ATOMIC.at(unit, site.start, message, preferred(function), needs=[PREFERRED], subject=site.name)

@@ -3,14 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from porter.frontends.c import lexer
+from porter.frontends.c.syntax.declared_types import UNKNOWN, Type
+from porter.frontends.c.syntax.expected import data_members, expected_type, is_aggregate
+from porter.frontends.c.syntax.nodes import Entity, Expression, Op
+from porter.frontends.c.syntax.tree import syntax_of
+from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
-from porter.frontends.c.variables import variables_of
 from porter.ir.findings import Edit, Finding, Rule, Severity
-from porter.ir.source import Span
-from porter.vendors.definitions import COMPLEX_TYPE, VECTOR_TYPE, underlying_types
-from porter.vendors.names import is_own, sees_library, uses_cuda
+from porter.vendors.names import sees_library, uses_cuda
 from porter.vendors.project import Project
+from porter.vendors.types import (
+    COMPLEX_NUMBERS,
+    VECTORS,
+    types_in,
+    types_in_sight,
+)
 
 SHORT_INITIALISER = Rule(
     "NVCC111",
@@ -20,70 +27,67 @@ SHORT_INITIALISER = Rule(
     "`float4 v = {0}` does not compile, and `float4 v{1}` sets every member.",
     before="__device__ float4 along_x{1};",
     after="__device__ float4 along_x{1, 0, 0, 0};",
+    by_hand="Where the type of the list or of its one value cannot be told, write out every member.",
     changes_meaning=True,
 )
 
-_INITIALISER = r"\s*(?:(?P<variable>\w+)\s*(?P<bounds>(?:\[[^\]]*\]\s*)*)=?\s*)?(?=\{)"
-_DEFINES_A_NAME = ("struct", "class", "enum", "namespace")
-_NUMBER = r"[-+]?\.?\d[\w.]*(?:[-+]\d+\w?)?"
-_ZERO = r"[\s{]*0(?:\.0*)?[fFuUlL]*[\s}]*"
+_LENGTHS = {name: len(members) for name, members in (VECTORS | COMPLEX_NUMBERS).items()}
+_INNERMOST_LIST = r"\{[\s\\]*[^\s\\{};][^{};]*\}"
+_DEEPEST = 8
+_ZERO = r"0(?:\.0*)?[fFuUlL]*"
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    if unit.suffix == ".c":  # where HIP's vectors are plain too
+    if unit.suffix == ".c" or types_in_sight(unit, project).isdisjoint(_LENGTHS):  # in C, HIP's vectors are plain too
         return
-    for name, opening, declared in _lists(unit, project):
-        closing = unit.brackets.get(opening)
-        if closing is None or ";" in (listed := unit.code[opening + 1 : closing]):
-            continue
-        values, _ = lexer.split_arguments(unit.code, opening + 1, closing)
-        values = [each for each in values if each.start < each.end]
-        is_zeroed_array = bool(declared["bounds"] and re.compile(_ZERO).fullmatch(listed))
-        if not values or len(values) > 3 or (declared["bounds"] and not is_zeroed_array):
-            continue
-        lacking = _members(name, unit, project) - len(values)
-        if lacking <= 0 or not unit.derived(_is_cuda, project):
-            continue
-        message = f"the members of this {name} that are left out are zero"
-        if is_zeroed_array:
-            yield SHORT_INITIALISER.at(unit, opening, message, [Edit(opening + 1, closing, "")], subject=name)
-        elif len(values) > 1 or _is_a_number(unit, values[0]):
-            yield SHORT_INITIALISER.at(unit, opening, message, [Edit.insert(values[-1].end, ", 0" * lacking)])
+    for braces in re.finditer(_INNERMOST_LIST, unit.seen_code):
+        values = syntax_of(unit).expression_at(braces.start())
+        if values and values.kind is Op.LIST and values.arguments and unit.derived(_is_cuda, project):
+            yield from _check_list(unit, types_in(unit, project), values)
 
 
-def _lists(unit: CUnit, project: Project) -> Iterator[tuple[str, int, re.Match[str]]]:
-    """Each name that may be a vector's, with the opening brace of each list that follows it or its variables."""
-    for site in unit.uses(_possible_vectors(unit)):
-        declared = re.compile(_INITIALISER).match(unit.code, site.end)
-        if not declared or lexer.word_before(unit.code, site.start) in _DEFINES_A_NAME or is_own(unit, project, site):
-            continue
-        while declared:
-            yield site.name, declared.end(), declared
-            comma = lexer.skip_space(unit.code, unit.brackets.get(declared.end(), len(unit.code) - 1) + 1)
-            has_more = declared["variable"] and unit.code.startswith(",", comma)
-            declared = re.compile(_INITIALISER).match(unit.code, comma + 1) if has_more else None
+def _check_list(unit: CUnit, types: Types, values: Expression) -> Iterator[Finding]:
+    targets, listed = expected_type(types, values), values.arguments
+    vectors = [each.name for each in targets if each.is_one_of(_LENGTHS)]
+    inner = next(filter(None, (_first_vector_in(types, each) for each in targets)), "")
+    if not inner or (vectors and all(_LENGTHS[name] <= len(listed) for name in vectors)):
+        return
+    start, end = values.brackets
+    message = f"the members of this {inner} that are left out are zero"
+    is_certain = len(vectors) == len(targets) and len({_LENGTHS[name] for name in vectors}) == 1
+    is_number = _is_number(types, listed[0]) if len(listed) == 1 or not vectors else True
+    if is_number is False or (listed[0].operator == "=" and len(vectors) < len(targets)):
+        return
+    if is_certain and is_number and listed[0].operator != "=":
+        zeros = ", 0" * (_LENGTHS[inner] - len(listed))
+        yield SHORT_INITIALISER.at(unit, start, message, [Edit.insert(listed[-1].end, zeros)], subject=inner)
+    elif (
+        len(listed) == 1 and re.fullmatch(_ZERO, listed[0].text) and all(_clears_alike(types, each) for each in targets)
+    ):
+        yield SHORT_INITIALISER.at(unit, start, message, [Edit(start + 1, end - 1, "")], subject=inner)
+    elif vectors or is_number:
+        message = f"HIP's {inner} is not filled from a list as CUDA's is: give each vector all its members, in braces"
+        yield SHORT_INITIALISER.at(unit, start, message, severity=Severity.REVIEW, subject=inner)
 
 
-def _possible_vectors(unit: CUnit) -> set[str]:
-    return {word for word in unit.words if word.endswith(("2", "3", "4", "Complex")) and word[-2:-1].islower()}
+def _first_vector_in(types: Types, target: Type, depth: int = 0) -> str:
+    """The vector that the first value of a list goes to: the whole, or the first element or member of it."""
+    if not target.record:
+        return target.name if target.name in _LENGTHS else ""
+    members = data_members(target.record) if is_aggregate(target.record) and depth < _DEEPEST else []
+    options = types.possible(members[0]) if members and not members[0].type.pointers else []
+    return _first_vector_in(types, options[0], depth + 1) if options else ""
 
 
-def _members(name: str, unit: CUnit, project: Project) -> int:
-    """Zero unless the name means CUDA's vectors alone, all of one length."""
-    counts = {
-        int(each[-1]) if re.fullmatch(VECTOR_TYPE, each) else 2 * bool(re.fullmatch(COMPLEX_TYPE, each))
-        for each in underlying_types(name, unit, project)
-    }
-    return counts.pop() if len(counts) == 1 else 0
+def _is_number(types: Types, value: Expression) -> bool | None:
+    """One value alone may also be a vector to copy, or a pointer."""
+    answers = {each.is_number or bool(each.record and each.record.kind is Entity.ENUM) for each in types.of(value)}
+    return answers.pop() if len(answers) == 1 else None
 
 
-def _is_a_number(unit: CUnit, value: Span) -> bool:
-    """One value alone may also be a vector to copy."""
-    text = unit.code[slice(*value)]
-    if re.compile(_NUMBER).fullmatch(text):
-        return True
-    numbers = variables_of(unit, "float", "double", "int", "unsigned")
-    return numbers.get(text) is False and text not in variables_of(unit, *sorted(_possible_vectors(unit)))
+def _clears_alike(types: Types, target: Type) -> bool:
+    """Whether `{}` does what `{0}` did. In a template, that goes for the types that the project passes."""
+    return target == UNKNOWN or target.is_number or bool(_first_vector_in(types, target))
 
 
 def _is_cuda(unit: CUnit, project: Project) -> bool:

@@ -1,17 +1,19 @@
 """The project's own operators on float3, double2, cuComplex and their kin."""
 
-import re
 from collections.abc import Iterator
 
-from porter.frontends.c import lexer
-from porter.frontends.c.placement import is_unconditional
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.declared_types import Type
+from porter.frontends.c.syntax.nodes import Declared, Entity
+from porter.frontends.c.syntax.tree import syntax_of
+from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
-from porter.vendors.definitions import COMPLEX_TYPE, VECTOR_TYPE, underlying_types
 from porter.vendors.names import host_source, sees_library
 from porter.vendors.project import Project
 from porter.vendors.styles import respelled
+from porter.vendors.types import COMPLEX_NUMBERS, VECTORS, types_in, types_in_sight
+
+from ._preferred import PREFERRED, preferred
 
 TRIGGERS = {"operator"}
 
@@ -27,114 +29,88 @@ OWN_OPERATOR = Rule(
     changes_meaning=True,
 )
 
-_OPERATOR = r"operator(?<!\woperator)\s*((?:[-+*/%&|^]|<<|>>)=|\+\+|--|[-+*/~])\s*\(([^()]*)\)"
-_OPERATOR += r"(?:\s*noexcept\b)?(?:\s*->\s*[\w:]+(?:\s*&)?)?(?=[\s\\]*[{;])"
-_PARAMETER = r"\s*(?:const\s+)?((?:unsigned\s+|long\s+)*[\w:]+)(?:\s+const\b)?\s*(&?)\s*(\w*)\s*"
-_SIGNS_OF_VECTORS = (
-    " make_",
-    "cuC",
-    "Complex ",
-    *(f" {kind}{n} " for kind in ("float", "double", "int") for n in "234"),
-)
-_NUMBER = r"(?:unsigned |long )*(?:float|double|int|unsigned|long|short|uint)"
+_SYMBOLS = {"+", "-", "*", "/", "~", "++", "--", *(f"{each}=" for each in "+ - * / % & | ^ << >>".split())}
+_VECTORS = VECTORS | COMPLEX_NUMBERS
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    # An alias is looked up only where the file treats something as a vector.
-    if not any(sign in unit.word_list for sign in _SIGNS_OF_VECTORS) and not re.search(r"\.x\b", unit.text):
+    if types_in_sight(unit, project).isdisjoint(_VECTORS) or not _meets_cuda(unit, project):
         return
-    for match in re.finditer(_OPERATOR, unit.seen_code):
-        parameters = list(filter(None, map(re.compile(_PARAMETER).fullmatch, match[2].split(","))))
-        if len(parameters) != match[2].count(",") + 1 or _is_member(unit, match):
+    types = types_in(unit, project)
+    for site in unit.uses(TRIGGERS):
+        function = syntax_of(unit).declared_at(site.start)
+        symbol = function.name.removeprefix("operator") if function else ""
+        if not function or symbol not in _SYMBOLS or function.qualifiers or function.template is not None:
             continue
-        vectors = [_is_vector(each[1], unit, project) for each in parameters]
-        if not any(vectors) or not unit.derived(_meets_cuda, project):
+        if function.owner and function.owner.kind is not Entity.NAMESPACE:
             continue
-        symbol = match[1]
-        edits, need = [], "dialect/preferred"
-        if vectors[0] and _ties_with_hips(symbol, parameters):
-            edits.append(Edit.insert(match.end(), " PORTER_PREFERRED"))
-            if source := unit.derived(host_source, project):
-                if (start := _start_if_element_wise(unit, match, parameters)) is not None:
-                    edits.append(Edit.insert(start, "PORTER_ELEMENT_WISE "))
+        vectors = [types.may_be(each, _VECTORS) for each in function.parameters]
+        message, subject = f"this {function.name} is kept in use beside HIP's own", function.name
+        if any(vectors[:1]) and _ties_with_hips(types, symbol, function.parameters):
+            edits = preferred(function)
+            if edits and (source := unit.derived(host_source, project)):
+                if _is_same_as_hips(types, function, symbol):
+                    edits.append(Edit.insert(function.start, "PORTER_ELEMENT_WISE "))
                 else:
-                    message = f"GCC cannot choose between this operator and HIP's: if {source} uses it, use clang"
-                    yield OWN_OPERATOR.at(unit, match.start(), message, severity=Severity.REVIEW)
-        elif len(parameters) == 2 and not all(vectors):
-            edits, need = (
-                _for_other_numbers(unit, project, match, parameters, vectors.index(True)),
-                "dialect/any_number",
-            )
-        if edits:
-            message = f"this operator{symbol} is kept in use beside HIP's own"
-            yield OWN_OPERATOR.at(unit, match.start(), message, edits, needs=[need], subject=f"operator{symbol}")
+                    doubt = f"GCC cannot choose between this operator and HIP's: if {source} uses it, use clang"
+                    yield OWN_OPERATOR.at(unit, site.start, doubt, severity=Severity.REVIEW)
+            yield OWN_OPERATOR.at(unit, site.start, message, edits, needs=[PREFERRED], subject=subject)
+        elif sorted(vectors) == [False, True] and _differs_for_numbers(types, function, symbol, vectors.index(True)):
+            edits = _for_other_numbers(project, function, symbol, vectors.index(True))
+            yield OWN_OPERATOR.at(unit, site.start, message, edits, needs=["dialect/any_number"], subject=subject)
 
 
 def _meets_cuda(unit: CUnit, project: Project) -> bool:
     return "__device__" in unit.words or sees_library(project, project.index.compiled_with(unit.path), "cuda")
 
 
-def _is_member(unit: CUnit, match: re.Match[str]) -> bool:
-    scopes = scopes_of(unit)
-    scope = None if unit.directive_at(match.start()) else scopes.at(match.start())
-    qualified = unit.code[max(match.start() - 9, 0) : match.start()].rstrip().endswith("::")
-    return qualified or (scope is not None and scopes.kind_of(scope)[0] not in ("namespace", "extern"))
-
-
-def _is_vector(name: str, unit: CUnit, project: Project) -> bool:
-    def is_built_in(each: str) -> bool:
-        return bool(re.fullmatch(f"{VECTOR_TYPE}|{COMPLEX_TYPE}", each)) and not _is_own_type(each, unit, project)
-
-    return is_built_in(name) or any(map(is_built_in, underlying_types(name, unit, project)))
-
-
-def _is_own_type(name: str, unit: CUnit, project: Project) -> bool:
-    """One under a condition is taken to stand in for CUDA's where there is no CUDA."""
-    own = (each for each in project.index.declarations(name) if each.kind == "type" and each.path == unit.path)
-    return any(is_unconditional(unit, each.offset) for each in own)
-
-
-def _ties_with_hips(symbol: str, parameters: list[re.Match[str]]) -> bool:
+def _ties_with_hips(types: Types, symbol: str, parameters: tuple[Declared, ...]) -> bool:
     """HIP's other operators are templates, which lose a tie."""
     if len(parameters) == 1 or symbol in ("++", "--"):
         return symbol not in "+*"
-    return parameters[0][1] == parameters[1][1] and symbol not in ("+", "-")
+    left, right = ({_members(each) for each in types.possible(parameter)} for parameter in parameters[:2])
+    return left == right and symbol not in ("+", "-")
 
 
-def _start_if_element_wise(unit: CUnit, match: re.Match[str], parameters: list[re.Match[str]]) -> int | None:
-    """Where a definition starts that does just what HIP's operator does."""
-    opening = lexer.skip_space(unit.code, match.end())
-    end = unit.brackets.get(opening)
-    if end is None or unit.directive_at(opening) or not re.fullmatch(VECTOR_TYPE, vector := parameters[0][1]):
-        return None
-    *left, right = (each[3] for each in parameters)
-    fields = "xyzw"[: int(vector[-1])]
-    terms = ["".join(f"{name}.{field}" for name in left) + f"{match[1]}{right}.{field}" for field in fields]
+def _members(vector: Type) -> object:
+    """The same for two names of one type, such as `float2` and `cuComplex`."""
+    members = _VECTORS.get(vector.name) if vector.is_one_of(_VECTORS) else None
+    return tuple(members.items()) if members else vector
+
+
+def _is_same_as_hips(types: Types, function: Declared, symbol: str) -> bool:
+    """Whether a definition works element by element, and can be made a template."""
+    options = types.of(function.parameters[0])
+    if not function.body or len(options) != 1 or options[0].name not in VECTORS:
+        return False
+    vector = options[0].name
+    *left, right = (each.name for each in function.parameters)
+    terms = ["".join(f"{name}.{field}" for name in left) + f"{symbol}{right}.{field}" for field in VECTORS[vector]]
     forms = {f"returnmake_{vector}({','.join(terms)});", f"return{{{','.join(terms)}}};"}
     for separator in ";,":
-        forms |= {f"{separator.join(terms)};{ending}" for ending in ("", f"return{parameters[0][3]};")}
-    scopes = scopes_of(unit)
-    start = lexer.skip_space(scopes.code, scopes.statement_start(match.start()))
-    is_plain = re.fullmatch(r"[\w\s&]*", unit.code[start : match.start()]) and "friend" not in unit.code[start:opening]
-    return start if is_plain and re.sub(r"\s", "", unit.code[opening + 1 : end]) in forms else None
+        forms |= {f"{separator.join(terms)};{ending}" for ending in ("", f"return{function.parameters[0].name};")}
+    return not function.attributes and "".join(function.body.text[1:-1].split()) in forms
 
 
-def _for_other_numbers(
-    unit: CUnit, project: Project, match: re.Match[str], parameters: list[re.Match[str]], side: int
-) -> list[Edit]:
-    vector, number = parameters[side], parameters[1 - side]
-    opening = re.compile(r"[^;{]*\{").match(unit.code, match.end())
-    end = unit.brackets.get(opening.end() - 1) if opening else None
-    is_number = all(map(re.compile(_NUMBER).fullmatch, underlying_types(number[1], unit, project)))
-    if end is None or not is_number or unit.directive_at(end) or unit.code[end : end + 30].startswith("} PORTER_ANY"):
+def _differs_for_numbers(types: Types, function: Declared, symbol: str, side: int) -> bool:
+    """Whether an operator on a vector and a number does something else than HIP's, which takes any number."""
+    vector, number = function.parameters[side], function.parameters[1 - side]
+    options = types.possible(number)
+    if not function.body or not options or not all(each.is_number for each in options):
+        return False
+    if symbol in ("*", "*=") or (symbol in ("/", "/=") and side == 0):
+        return False  # scaling means one thing, however it is written
+    body = "".join(function.body.text.split())
+    pairs = [
+        (number.name, f"{vector.name}.{field}") if side else (f"{vector.name}.{field}", number.name) for field in "xy"
+    ]
+    return not all(symbol.join(pair) in body or (symbol == "+" and symbol.join(pair[::-1]) in body) for pair in pairs)
+
+
+def _for_other_numbers(project: Project, function: Declared, symbol: str, side: int) -> list[Edit]:
+    if function.code.startswith(" PORTER_ANY_NUMBER", function.end):
         return []
-    body = re.sub(r"\s", "", unit.code[match.end() : end])
-    pairs = [[f"{vector[3]}.{field}", number[3]][:: 1 - 2 * side] for field in "xy"]
-    commutes = match[1] in ("*", "+")
-    if all(match[1].join(pair) in body or (commutes and match[1].join(pair[::-1]) in body) for pair in pairs):
-        return []  # element-wise, as HIP's is
-    if match[1] in ("*", "*=") or (match[1] in ("/", "/=") and side == 0):
-        return []  # scaling means one thing, however it is written
+    vector, number = (function.code[slice(*function.parameters[each].type.span)] for each in (side, 1 - side))
     macro = "PORTER_ANY_NUMBER_LEFT" if side else "PORTER_ANY_NUMBER_RIGHT"
-    passed = f"{'const ' * (not match[1].endswith('='))}{respelled(project, vector[1]).text} &"
-    return [Edit.insert(end + 1, f" {macro}({match[1]}, {passed}, {number[1]})")]
+    passed = f"{'' if symbol.endswith('=') else 'const '}{respelled(project, vector).text} &"
+    return [Edit.insert(function.end, f" {macro}({symbol}, {passed}, {number})")]

@@ -1,13 +1,16 @@
 """Decisions that rest on a device's compute capability."""
 
-import re
 from collections.abc import Iterator
 
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.declared_types import UNKNOWN
+from porter.frontends.c.syntax.nodes import Expression, Op
+from porter.frontends.c.syntax.scalars import integer_value
+from porter.frontends.c.syntax.tree import syntax_of, unit_of
+from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
-from porter.frontends.c.variables import variables_of
 from porter.ir.findings import Finding, Rule, Severity
 from porter.vendors.project import Project
+from porter.vendors.types import types_in, types_in_sight
 
 _QUERIES = {
     "cudaDevAttrComputeCapabilityMajor",
@@ -26,50 +29,68 @@ CAPABILITY = Rule(
     by_hand="Test the feature itself, through `hipDeviceProp_t` or `gcnArchName`, or decide by platform.",
 )
 
-_OUTPUT = r"printf|\b(?:cout|cerr|clog)\b|(?i:\blog\w*\s*\()"
+_PROPERTIES = {"cudaDeviceProp", "hipDeviceProp_t"}
+_STREAMS = ("cout", "cerr", "clog")
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 # Every AMD GPU that ROCm supports has what NVIDIA's had up to this generation, and reports a higher number.
 _LAST_HARMLESS_GENERATION = 6
 _NO_DEVICE = 9999  # what CUDA's emulation mode used to report
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    queries = (site for site in unit.uses(_QUERIES) if not site.name.startswith("cuDevice") or unit.call_at(site))
-    offsets = [site.start for site in queries if not _only_printed(unit, site.start)]
-    offsets += [
-        site.start
-        for site in unit.sites({"major"}, unit.seen_code)
-        if _is_of_a_device(unit, site.start) and _decides(unit, site.start, site.end)
-    ]
+    syntax, types = syntax_of(unit), types_in(unit, project)
+    queries = filter(None, map(syntax.name_at, unit.uses(_QUERIES)))
+    offsets = [each.start for each in queries if (each.call or "cuDevice" not in each.name) and not _only_printed(each)]
+    for site in unit.sites({"major"}, unit.seen_code):
+        member = syntax.name_at(site) if unit.is_member(site.start) else None
+        if member and _decides(member) and _is_of_a_device(unit, project, types, member):
+            offsets.append(site.start)
     for offset in {unit.locate(offset)[0]: offset for offset in sorted(offsets, reverse=True)}.values():
         message = f"{project.site.architecture} reports AMD's generation here, which says nothing of NVIDIA's features"
         yield CAPABILITY.at(unit, offset, message, subject="compute capability")
 
 
-def _is_of_a_device(unit: CUnit, offset: int) -> bool:
-    owner = re.search(r"(\w+)(?:\[[^\]]*\])?\s*(?:\.|->)\s*$", unit.code[max(offset - 80, 0) : offset])
-    if not owner:
+def _is_of_a_device(unit: CUnit, project: Project, types: Types, member: Expression) -> bool:
+    """An object of unknown type counts where CUDA's struct is in sight, unless it is declared with another name."""
+    objects = types.objects(member)
+    if objects != [UNKNOWN]:
+        return any(each.is_one_of(_PROPERTIES) for each in objects)
+    declarations = types.meanings(member.operands[0].bare)
+    is_other = any(each.type.name not in ("auto", "decltype", "") for each in declarations)
+    return "prop" in member.text.lower() or (not is_other and not _PROPERTIES.isdisjoint(types_in_sight(unit, project)))
+
+
+def _decides(value: Expression) -> bool:
+    """False where it is only printed, copied or set, or tested for a generation that every GPU has."""
+    user, other = value.user, value.other_operand
+    if value.is_written or _is_printed(value):
         return False
-    return "prop" in owner[1].lower() or owner[1] in variables_of(unit, "cudaDeviceProp", "hipDeviceProp_t")
+    if not isinstance(user, Expression):
+        return True
+    if user.operator == "=" and other:
+        return other.kind is not Op.MEMBER or other.name != "major"
+    bound = integer_value(other.text) if other and user.operator in _MIRRORED else None
+    if bound is None:
+        return True
+    comparison = user.operator if user.start == value.start else _MIRRORED[user.operator]
+    return _LAST_HARMLESS_GENERATION < bound + (comparison in (">", "<=")) < _NO_DEVICE
 
 
-def _decides(unit: CUnit, start: int, end: int) -> bool:
-    before = unit.code[scopes_of(unit).statement_start(start) : start]
-    stands_alone = re.compile(r"\s*(?:[,);]|<<)").match(unit.code, end)
-    is_passed_on = re.search(r"\w\s*\(\s*[\w.\[\]>-]*$", before)
-    if re.compile(_OUTPUT).search(before) and stands_alone and not is_passed_on:
-        return False
-    if re.search(r"[.>]major\s*=\s*[\w.\[\]>-]*$", before) and stands_alone:
-        return False  # only copied
-    bound = re.compile(r"\s*([<>=!]=?)\s*(\d+)\b").match(unit.code, end)
-    return not bound or _LAST_HARMLESS_GENERATION < int(bound[2]) + (bound[1] in (">", "<=")) < _NO_DEVICE
+def _is_printed(value: Expression) -> bool:
+    if call := value.argument_of:
+        return "print" in call.name or call.name.lower().startswith("log")
+    output = value.operand_of(Op.BINARY, "<<")
+    while output and output.operator == "<<":
+        output = output.operands[0]
+    return output is not None and (output.name in _STREAMS or output.name.lower().startswith("log"))
 
 
-def _only_printed(unit: CUnit, offset: int) -> bool:
+def _only_printed(query: Expression) -> bool:
     """Whether the variable that a query fills is used for nothing but output."""
-    scopes = scopes_of(unit)
-    statement = unit.code[scopes.statement_start(offset) : offset + 60]
-    variable, function = re.search(r"&\s*(\w+)\s*,", statement), scopes.function_at(offset)
-    if not variable or not function:
+    call = query.call or query.argument_of
+    answer = call.arguments[0] if call and call.arguments else None
+    function = syntax_of(unit_of(query)).function_at(query.start)
+    if not call or not answer or answer.operator != "&" or answer.operands[0].kind is not Op.NAME or not function:
         return False
-    later = re.compile(rf"\b{variable[1]}\b").finditer(unit.code, unit.code.find(";", offset), function.body.end)
-    return not any(_decides(unit, *match.span()) for match in later)
+    later = (each for each in function.walk() if isinstance(each, Expression) and each.start > call.end)
+    return not any(_decides(each) for each in later if each.site.name == answer.operands[0].name)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from porter.frontends.c.device_code import in_device_only_code
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
+from porter.project.c_names import names_in
 from porter.vendors.names import vendor_uses
 from porter.vendors.project import Project
 
@@ -31,10 +32,10 @@ _DEVICE_RUNTIME = {
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for launch in unit.launches:
-        if in_device_only_code(unit, launch.opening.start):
+        if in_device_only_code(unit, launch.opening.start, names_in(unit, project)):
             message = "AMD GPUs cannot launch a kernel from device code: launch it from the host"
             yield DEVICE_LAUNCH.at(unit, launch.opening.start, message, subject="device-side launch")
     for site in vendor_uses(unit, project, _DEVICE_RUNTIME):
-        if in_device_only_code(unit, site.start):
+        if in_device_only_code(unit, site.start, names_in(unit, project)):
             message = f"AMD GPUs cannot call {site.name} from device code: call it from the host"
             yield DEVICE_LAUNCH.at(unit, site.start, message, subject="device-side launch")

@@ -1,15 +1,13 @@
 """More shared memory than a block of the target has."""
 
-import math
-import re
 from collections.abc import Iterator
 
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.nodes import Node
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
-from porter.ir.source import Span
-from porter.vendors.definitions import constant_value, size_of
 from porter.vendors.project import Project
+from porter.vendors.types import constants_in
 
 _OPT_INS = {"cudaFuncAttributeMaxDynamicSharedMemorySize", "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES"}
 _OPT_INS |= {"hipFuncAttributeMaxDynamicSharedMemorySize"}
@@ -27,8 +25,6 @@ TOO_MUCH_SHARED = Rule(
     by_hand="Use smaller tiles, or choose their size from `sharedMemPerBlock`.",
 )
 
-_ARRAY = re.compile(r"\s+(?:volatile\s+)?([\w\s]+?)\s+\w+\s*((?:\[[^\]]+\]\s*)+);")
-
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     limit = project.site.shared_memory
@@ -44,27 +40,21 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 def _requests(unit: CUnit, project: Project) -> Iterator[tuple[int, int | None]]:
     """Where shared memory is asked for, and how many bytes; None for a large amount that is not known."""
-
-    def value(span: Span) -> int | None:
-        return constant_value(unit.code[slice(*span)], unit, project)
-
+    syntax, constants = syntax_of(unit), constants_in(unit, project)
     for call in unit.calls(_SETTERS):
         if len(call.arguments) == 3 and unit.code[slice(*call.arguments[1])] in _OPT_INS:
-            size = value(call.arguments[2])
-            asked_the_device = re.search(r"sharedMemPerBlock", unit.code[slice(*call.arguments[2])])
-            if size is not None or (call.name.name[0] == "c" and not asked_the_device):
+            amount = syntax.expression_over(call.arguments[2])
+            size = constants.value(amount)
+            if size is not None or (call.name.name[0] == "c" and "sharedMemPerBlock" not in amount.text):
                 yield call.name.start, size
     for launch in unit.launches:
-        if len(launch.configuration) > 2 and (size := value(launch.configuration[2])):
+        if len(launch.configuration) > 2 and (size := constants.value(syntax.expression_over(launch.configuration[2]))):
             yield launch.opening.start, size
 
-    totals: dict[object, int] = {}
+    totals: dict[Node | None, int] = {}
     for site in unit.uses({"__shared__"}):
-        if array := _ARRAY.match(unit.code, site.end):
-            extents = [constant_value(each, unit, project) or 0 for each in re.findall(r"\[([^\]]+)\]", array[2])]
-            if all(extents):
-                function = getattr(scopes_of(unit).function_at(site.start), "body", site)
-                totals[function] = totals.get(function, 0) + math.prod(extents) * (
-                    size_of(array[1], unit, project) or 0
-                )
+        for array in syntax.statement_at(site.start).declared:
+            if size := constants.size(array):
+                function = syntax.function_at(site.start) or array
+                totals[function] = totals.get(function, 0) + size
                 yield site.start, totals[function]

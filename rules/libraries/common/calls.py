@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from porter.frontends.c.syntax.edits import prefixed
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import Call, CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.vendors.catalog import Api
@@ -78,9 +80,5 @@ def _spelled(project: Project, type_name: str) -> Spelling:
 
 
 def _cast(unit: CUnit, call: Call, position: int, type_name: str) -> list[Edit]:
-    argument = call.arguments[position - 1]
-    if unit.text.startswith(f"({type_name})", argument.start):
-        return []
-    if re.fullmatch(r"&?[\w.]+", unit.code[slice(*argument)]):
-        return [Edit.insert(argument.start, f"({type_name})")]
-    return Edit.around_argument(argument, f"({type_name})(")
+    argument = syntax_of(unit).expression_over(call.arguments[position - 1])
+    return [] if argument.text.startswith(f"({type_name})") else prefixed(argument, f"({type_name})")

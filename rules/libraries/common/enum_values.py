@@ -3,16 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from porter.frontends.c.declarations import Declaration, is_in_reach
+from porter.frontends.c.syntax.nodes import Declared, Expression, Form, Op, Statement
+from porter.frontends.c.syntax.scalars import integer_value
+from porter.frontends.c.syntax.tree import syntax_of
+from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
-from porter.frontends.c.variables import declarators_after, occurrences, reach_of, variables_of
 from porter.ir.findings import Finding, Rule, Severity
-from porter.ir.source import Site
+from porter.ir.source import words_in
 from porter.vendors.catalog import Api
-from porter.vendors.names import vendor_uses
+from porter.vendors.names import vendor_calls, vendor_uses
 from porter.vendors.project import Project
+from porter.vendors.types import (
+    constants_in,
+    holders_of,
+    types_in,
+)
 
-from ._enum_holders import STATUS, Holder, holders_seen_by, renumbered_in
+from ._renumbered import changes, is_status, renumbered_types
 
 NUMBER_FOR_ENUM = Rule(
     "LIB104",
@@ -33,142 +40,115 @@ ENUM_AS_NUMBER = Rule(
     by_hand="Choose the enumerator with a `switch` or `?:`, unless the integer already holds one.",
 )
 
-_NUMBER = r"(?P<number>\d+)[uUlL]*(?![\w.])"
-_REACH = 60  # how far back a pattern looks
 # The routines whose second argument, with a handle or without, is never a size.
 _HAS_OPTION = r"(cu|hip)blas([SDCZH](gemm|geam|(sy|he)(mm|r2?k)|t[rbp][ms][mv])|Gemm)"
+_COMPARED_WITH_NUMBER = r"=(?<=[=!]=)\s*([1-9]\d{0,3})\b"
+_COMPARING = ("=", "==", "!=", "<", ">", "<=", ">=")
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    holders = holders_seen_by(unit, project)
-    renumbered = unit.derived(renumbered_in, project) | {each.name: each.api for each in holders if not each.owner}
-    # Statuses are in nearly every file, and nobody does arithmetic with them.
-    telling = [name for name, api in renumbered.items() if api.kind != "enumerator" or not STATUS.search(name)]
-    for site in vendor_uses(unit, project, telling):
-        api = renumbered[site.name]
-        if api.kind == "enumerator":
-            yield from _enumerator_as_number(unit, site, api)
-        else:
-            yield from _conversion(unit, site, api)
-    for name, api in renumbered.items():
-        if api.kind != "enumerator":
-            yield from _variables(unit, name, api)
-    for member in filter(lambda each: each.owner, holders):
-        for site in _uses_of_member(unit, member):
-            yield from _use_of_variable(unit, site, member.api, is_unported=True)
+    types, syntax = types_in(unit, project), syntax_of(unit)
+    listed = filter(None, map(project.catalog.api, unit.words & project.catalog.names))
+    enumerators = {api.name: api for api in listed if api.kind == "enumerator" and changes(api) and not is_status(api)}
+    for site in vendor_uses(unit, project, enumerators):
+        if (value := syntax.name_at(site)) and _is_arithmetic(types, value):
+            yield _review(unit, site.start, enumerators[site.name], f"{site.name} is used as a number")
+    renumbered = renumbered_types(unit, project)
+    findings = list(_values(unit, project, renumbered)) if renumbered else []
+    yield from {(each.line, each.rule, each.subject): each for each in reversed(findings)}.values()
     yield from _blas_options(unit, project)
+
+
+def _candidates(unit: CUnit, project: Project, renumbered: dict[str, Api]) -> Iterator[Declared | Expression]:
+    """Statuses are too many to look at each, so only those count that are compared with a number that changes."""
+    holders = holders_of(unit, project, [name for name, api in renumbered.items() if not is_status(api)])
+    yield from (*holders.declared, *holders.values)
+    changing = {old for api in renumbered.values() if is_status(api) for old in changes(api)}
+    for match in re.finditer(_COMPARED_WITH_NUMBER, unit.seen_code) if changing else ():
+        number = syntax_of(unit).expression_at(match.start(1)) if int(match[1]) in changing else None
+        if number and number.other_operand:
+            yield number.other_operand
+
+
+def _values(unit: CUnit, project: Project, renumbered: dict[str, Api]) -> Iterator[Finding]:
+    types = types_in(unit, project)
+    for node in _candidates(unit, project, renumbered):
+        name = next((each.name for each in types.possible(node) if each.is_one_of(renumbered)), "")
+        if not name:
+            continue
+        api = renumbered[name]
+        # Code that says hip may have been written for AMD's values.
+        is_unported = name == api.name and not is_status(api)
+        for number in _numbers_for(types, node):
+            if (new := changes(api).get(number)) is not None:
+                message = f"the {api.name} that is {number} under CUDA is {new} on AMD; write the enumerator"
+                offset = node.site.start if isinstance(node, Declared) else node.start
+                yield NUMBER_FOR_ENUM.at(unit, offset, message, subject=api.name, library=api.pack)
+        if not is_unported or not isinstance(node, Expression):
+            continue
+        if _is_arithmetic(types, node):
+            yield _review(unit, node.start, api, f"{unit.quote(*node.span)}, a {api.name}, is used as a number")
+        elif (source := _converted(types, node)) and _may_be_integer(project, types, source):
+            yield _review(unit, node.start, api, f"an integer is converted to {api.name}")
+
+
+def _converted(types: Types, value: Expression) -> Expression | None:
+    """What a cast converts, in any of its forms."""
+    is_functional = value.kind is Op.CALL and types.names_a_type(value.operands[0])
+    sources = value.operands if value.kind is Op.CAST else value.arguments if is_functional else []
+    return sources[0].bare if len(sources) == 1 else None
+
+
+def _may_be_integer(project: Project, types: Types, source: Expression) -> bool:
+    """A plain number has a finding of its own, and what is made of enumerators is right."""
+    words = words_in(source.text)
+    return (
+        integer_value(source.text) is None
+        and words.isdisjoint(project.catalog.names)
+        and (not types.of(source) or any(each.is_number or each.record for each in types.of(source)))
+    )
+
+
+def _numbers_for(types: Types, node: Declared | Expression) -> Iterator[int]:
+    """The numbers that it is given or compared with. A test of its truth compares it with 0."""
+    beside: list[Expression | None] = []
+    if isinstance(node, Declared):
+        beside = [node.initialiser]
+    elif node.is_tested:
+        yield 0
+    elif isinstance(user := node.user, Expression):
+        beside = [node.other_operand] if user.operator in _COMPARING else []
+    elif user and isinstance(switch := user.parent, Statement) and switch.kind is Form.SWITCH and switch.body:
+        beside = [each.expression for each in switch.body.statements if each.kind is Form.CASE]
+    for value in filter(None, [*beside, _converted(types, node) if isinstance(node, Expression) else None]):
+        if (number := integer_value(value.bare.text)) is not None:
+            yield number
+
+
+def _is_arithmetic(types: Types, value: Expression) -> bool:
+    """Whether it is an index into an array, or an operand of addition or multiplication."""
+    while cast := value.operand_of(Op.CAST):
+        value = cast
+    index = value.operand_of(Op.INDEX)
+    if not index or not index.brackets.holds(value.start):
+        return value.operand_of(Op.BINARY, "+", "-", "*", "%") is not None
+    table = index.operands[0]
+    return (
+        all("map" not in each.type.name.lower() for each in types.meanings(table)) and "map" not in table.text.lower()
+    )
+
+
+def _review(unit: CUnit, offset: int, api: Api, what: str) -> Finding:
+    old, new = next(iter(changes(api).items()))
+    message = f"{what}, and AMD's values differ ({old} becomes {new})"
+    return ENUM_AS_NUMBER.at(unit, offset, message, subject=api.name, library=api.pack)
 
 
 def _blas_options(unit: CUnit, project: Project) -> Iterator[Finding]:
     """C converts an integer argument to an enum without a word."""
     routines = [*unit.words_starting("cublas"), *unit.words_starting("hipblas")] if "blas" in unit.text else []
-    for call in unit.calls({name for name in routines if re.match(_HAS_OPTION, name)}):
-        option = unit.code[slice(*call.arguments[1])] if len(call.arguments) > 1 else ""
-        if option in ("0", "1", "2") and not project.index.declares(call.name.name):
-            message = f"{option} stands for one of cuBLAS's options, which hipBLAS numbers differently; name it"
-            yield NUMBER_FOR_ENUM.at(unit, call.arguments[1].start, message, subject=call.name.name, library="cublas")
-
-
-def _changes(api: Api) -> dict[int, int]:
-    return {int(old): int(new) for old, new in re.findall(r"value:(-?\d+)>(-?\d+)", api.differs)}
-
-
-def _number_finding(unit: CUnit, offset: int, api: Api, number: int) -> Iterator[Finding]:
-    if (new := _changes(api).get(number)) is not None:
-        message = f"the {api.name} that is {number} under CUDA is {new} on AMD; write the enumerator"
-        yield NUMBER_FOR_ENUM.at(unit, offset, message, subject=api.name, library=api.pack)
-
-
-def _review(unit: CUnit, offset: int, api: Api, what: str) -> Finding:
-    old, new = next(iter(_changes(api).items()))
-    message = f"{what}, and AMD's values differ ({old} becomes {new})"
-    return ENUM_AS_NUMBER.at(unit, offset, message, subject=api.name, library=api.pack)
-
-
-def _before(unit: CUnit, offset: int) -> str:
-    return unit.code[max(offset - _REACH, 0) : offset]
-
-
-def _is_arithmetic(unit: CUnit, site: Site) -> bool:
-    """Whether a name is an index, or an operand of addition or multiplication."""
-    before, after = _before(unit, site.start), unit.code[site.end : site.end + _REACH]
-    # `[ENUMERATOR] = x` after a brace or comma is a designated initializer, which is right with any value.
-    is_index = re.search(r'[\w\])"]\s*\[\s*(\(\s*\w+\s*\)\s*)?$', before) and re.match(r"\s*\]", after)
-    is_map = re.search(r"(?i)map\w*\s*\[\s*$", before)
-    is_operand = re.match(r"\s*([+*%]|-(?!>))", after) or re.search(r"[\w)\]]\s*[+-]\s*$", before)
-    return bool((is_index and not is_map) or is_operand)
-
-
-def _enumerator_as_number(unit: CUnit, site: Site, api: Api) -> Iterator[Finding]:
-    if _is_arithmetic(unit, site):
-        yield _review(unit, site.start, api, f"{api.name} is used as a number")
-
-
-def _conversion(unit: CUnit, site: Site, api: Api) -> Iterator[Finding]:
-    before = _before(unit, site.start)
-    if re.search(r"_cast\s*<\s*(enum\s+)?$", before):
-        opening = r"\s*>\s*\("
-    elif re.search(r"(^|[^\w\s]|\breturn)\s*\(\s*(enum\s+)?$", before):
-        opening = r"\s*\)\s*(?=[\w(*])\(?"
-    elif before.rstrip().endswith("<"):  # a function type
-        return
-    else:
-        opening = r"\s*\((?!\s*\*)"
-    operand = re.compile(rf"{opening}\s*(?:{_NUMBER}|(?P<other>[^;,]+))").match(unit.code, site.end)
-    if not operand:
-        return
-    if operand["number"]:
-        yield from _number_finding(unit, site.start, api, int(operand["number"]))
-    elif (
-        not site.name.startswith("hip")
-        and not STATUS.search(api.name)
-        and not re.search(r"\b(CU|cuda)", operand["other"])
-    ):
-        yield _review(unit, site.start, api, f"an integer is converted to {api.name}")
-
-
-def _variables(unit: CUnit, type_name: str, api: Api) -> Iterator[Finding]:
-    """Looks at each use of a variable of the type, from its declaration to the end of its block."""
-    if STATUS.search(type_name) and not re.search(r"[=!]=\s*[1-9]\d*\s*[);&|?]", unit.code):
-        return  # 0 is success everywhere
-    for type_site in unit.uses({type_name}):
-        for declared, is_pointer in declarators_after(unit, type_site):
-            for site in () if is_pointer else occurrences(unit, declared.name, reach_of(unit, declared)):
-                yield from _use_of_variable(unit, site, api, site != declared and not type_name.startswith("hip"))
-
-
-def _use_of_variable(unit: CUnit, site: Site, api: Api, is_unported: bool) -> Iterator[Finding]:
-    if (number := _number_beside(unit, site)) is not None:
-        yield from _number_finding(unit, site.start, api, number)
-    elif is_unported and _is_arithmetic(unit, site):
-        yield _review(unit, site.start, api, f"{site.name}, a {api.name}, is used as a number")
-
-
-def _uses_of_member(unit: CUnit, member: Holder) -> Iterator[Site]:
-    """With the object before it: on a variable that the file declares with the member's class, or in its methods."""
-    objects = {*variables_of(unit, member.owner), "this"}
-    in_class = Declaration(member.name, "variable", member.path, 0, 0, owner=member.owner)
-    for site in unit.sites({member.name}, unit.seen_code):
-        if not unit.is_member(site.start):
-            is_declared = re.search(r"\w[\s&]+$", _before(unit, site.start))
-            yield from [site] * (not is_declared and is_in_reach(in_class, unit, site))
-        elif (path := re.search(r"(\w+)(?:\[[^\]]*\])?\s*(?:\.|->)\s*$", _before(unit, site.start))) and (
-            path[1] in objects and (path[1] != "this" or is_in_reach(in_class, unit, site))
-        ):
-            yield site._replace(start=site.start - len(path[0]))
-
-
-def _number_beside(unit: CUnit, site: Site) -> int | None:
-    """The number that a variable is given or compared with; a test of its truth compares it with 0."""
-    before, after = _before(unit, site.start), unit.code[site.end : site.end + 4 * _REACH]
-    match = (
-        re.match(rf"\s*(?:[=!<>]=|[=<>])\s*{_NUMBER}", after)
-        or re.search(rf"(?<![\w.]){_NUMBER}\s*[=!]=\s*$", before)
-        or (re.search(r"\bswitch\s*\(\s*$", before) and re.match(rf"\s*\)\s*\{{\s*case\s+{_NUMBER}", after))
-    )
-    if match:
-        return int(match["number"])
-    is_negated = re.search(r"!\s*$", before)
-    is_condition = re.search(r"\b(if|while)\s*\(\s*$", before) and re.match(r"\s*(\)|&&|\|\|)", after)
-    chooses = re.match(r"\s*\?", after) and not re.search(r"[=!]=\s*$", before)
-    return 0 if is_negated or is_condition or chooses else None
+    for call in vendor_calls(unit, project, {name for name in routines if re.match(_HAS_OPTION, name)}):
+        option = syntax_of(unit).expression_over(call.arguments[1]) if len(call.arguments) > 1 else None
+        if option and constants_in(unit, project).value(option) in (0, 1, 2):
+            message = f"{option.text} stands for one of cuBLAS's options, which hipBLAS numbers differently; name it"
+            yield NUMBER_FOR_ENUM.at(unit, option.start, message, subject=call.name.name, library="cublas")

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from functools import cache
 
-from porter.frontends.c import lexer
+from porter.frontends.c.syntax.declared_types import UNKNOWN, Type
+from porter.frontends.c.syntax.expected import expected_type
+from porter.frontends.c.syntax.nodes import Expression, Op
+from porter.frontends.c.syntax.tree import syntax_of
+from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
-from porter.frontends.c.variables import variables_of
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Site
 from porter.tables import table_beside
 from porter.vendors.catalog import release
 from porter.vendors.project import Project
+from porter.vendors.types import types_in, types_in_sight
 
 MISSING_MEMBER = Rule(
     "LIB107",
@@ -48,21 +52,20 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 
 def _uses(unit: CUnit, project: Project, member: str, spellings: set[str]) -> list[Site]:
-    is_distinctive = len(member) > _DISTINCTIVE_LENGTH
-    if not is_distinctive and spellings.isdisjoint(unit.words):
+    if spellings.isdisjoint(types_in_sight(unit, project)):
         return []
-    sites = [site for site in unit.sites({member}, unit.seen_code) if unit.is_member(site.start)]
-    if is_distinctive and sites:
-        named = project.digests(project.index.visible_from(unit), _table_names_in, project)
-        return sites if any(spellings & names for names in named) else []
-    variables = variables_of(unit, *sorted(spellings))
-    return [site for site in sites if _object_of(unit, site) in variables]
+    found = []
+    for site in unit.sites({member}, unit.seen_code):
+        if unit.is_member(site.start) and (use := syntax_of(unit).expression_at(site.start)):
+            objects = _objects(types_in(unit, project), use)
+            is_likely = objects == [UNKNOWN] and len(member) > _DISTINCTIVE_LENGTH
+            if is_likely or any(each.is_one_of(spellings) for each in objects):
+                found.append(site)
+    return found
 
 
-def _table_names_in(unit: CUnit, project: Project) -> set[str]:
-    return (unit.words & project.catalog.names) | (unit.words & project.catalog.targets)
-
-
-def _object_of(unit: CUnit, member: Site) -> str:
-    end = lexer.skip_space_back(unit.code, member.start)
-    return lexer.word_before(unit.code, end - (2 if unit.code.endswith("->", 0, end) else 1))
+def _objects(types: Types, use: Expression) -> list[Type]:
+    if use.kind is Op.MEMBER:
+        return types.objects(use)
+    values = use.parent.parent if use.kind is Op.DESIGNATOR and use.parent else None
+    return expected_type(types, values) if isinstance(values, Expression) else [UNKNOWN]

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from porter.frontends.c import lexer
 from porter.frontends.c.conditions import condition_of
-from porter.frontends.c.declarations import find_declarations
-from porter.frontends.c.scopes import scopes_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Language, Site, Span
 from porter.packs.pack import Pack
+from porter.project.c_names import names_in
 from porter.vendors.names import sees_library
 from porter.vendors.project import Project
 
@@ -33,10 +32,13 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for pack in packs if candidates else ():
         names = {name for name in candidates if re.fullmatch(pack.library["names"], name)}
         sites = [site for site in unit.uses(names) if _is_used_as_api(unit, site)]
-        if sites and sees_library(project, visible := project.index.visible_from(unit), pack.name):
-            foreign = {site.name for site in sites}.difference(*project.digests(visible, _own_names, any_name))
+        if sites and sees_library(project, project.index.visible_from(unit), pack.name):
             dead = _dead_branches(unit, pack)
-            sites = [site for site in sites if site.name in foreign and not any(b.holds(site.start) for b in dead)]
+            sites = [
+                site
+                for site in sites
+                if not _is_own(unit, project, site) and not any(b.holds(site.start) for b in dead)
+            ]
             yield from _one_a_line(unit, pack, sites)
 
 
@@ -63,20 +65,11 @@ def _libraries_in_use(project: Project) -> tuple[list[Pack], re.Pattern[str]]:
     return packs, re.compile(f" ({'|'.join(pack.library['names'] for pack in packs)}) ")
 
 
-def _own_names(unit: CUnit, any_name: re.Pattern[str]) -> set[str]:
-    """What a file declares. A namespace does not count, since libraries expect theirs to be reopened."""
-    present = {name for name in unit.derived(_words_like, any_name) if not (name.isalnum() and name.islower())}
-    if not present:
-        return set()
-    prototypes = {site.name for site in unit.uses(present) if _is_prototype(unit, site)}
-    return prototypes | {declaration.name for declaration in find_declarations(unit, present)}
-
-
-def _is_prototype(unit: CUnit, site: Site) -> bool:
-    follows_type = re.search(r"\w[\s*&]+$", unit.code[max(site.start - 80, 0) : site.start])
-    if not follows_type or unit.directive_at(site.start) or not unit.call_at(site):
-        return False
-    return scopes_of(unit).function_at(site.start) is None
+def _is_own(unit: CUnit, project: Project, site: Site) -> bool:
+    """A namespace does not count, since libraries expect theirs to be reopened."""
+    names = names_in(unit, project)
+    is_namespace = site.name.isalnum() and site.name.islower()
+    return not is_namespace and (bool(names.macros(site.name)) or not names.outside_at(unit, site))
 
 
 def _dead_branches(unit: CUnit, pack: Pack) -> list[Span]:

@@ -1,13 +1,15 @@
 """Moves CUB's names into hipCUB's namespace."""
 
-import re
 from collections.abc import Iterator
 
+from porter.frontends.c import lexer
+from porter.frontends.c.syntax.nodes import Declared, Entity
+from porter.frontends.c.syntax.tree import root_of, syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Site
 from porter.vendors.names import sees_library
-from porter.vendors.namespaces import member_after, missing_member
+from porter.vendors.namespaces import member_after, missing_members
 from porter.vendors.project import Project
 from porter.vendors.styles import spelling
 
@@ -28,41 +30,32 @@ MISSING = Rule(
     by_hand="Do what the message says.",
 )
 
-_NAMED_AS_NAMESPACE = re.compile(r"\bnamespace\s+(\w+\s*=\s*)?(::\s*)?$")
-_NESTED = re.compile(r"[\w>]::$")
-# After `using namespace cub`, only these are distinctive enough to be surely CUB's.
-_COLLECTIVE = re.compile(r"(Device|Block|Warp)[A-Z][a-z]\w+(?=\s*(::|<))")
-
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     sites = [site for site in unit.uses(("cub", "hipcub")) if _is_namespace(unit, site)]
     if not sites or not _means_the_library(unit, project):
         return
-    for site in sites:
+    written = spelling(project, "cub", "hipcub")
+    for site in (each for each in sites if each.name == "cub"):
         member = member_after(unit, site)
-        if site.name == "cub":
-            subject = f"cub::{member.name}" if member else "cub"
-            written = spelling(project, "cub", "hipcub")
-            yield NAMESPACE.at(
-                unit,
-                site.start,
-                "cub -> hipcub",
-                written.over(site),
-                needs=written.needs,
-                subject=subject,
-                library="cub",
-            )
-        if member:
-            yield from missing_member(MISSING, unit, project, "cub", member)
-    if any(member_after(unit, site) is None for site in sites):
-        for match in _COLLECTIVE.finditer(unit.seen_code):
-            if not re.match(r"[\w:.>]", unit.code[match.start() - 1]):
-                yield from missing_member(MISSING, unit, project, "cub", Site(*match.span(), match[0]))
+        subject = f"cub::{member.name}" if member else "cub"
+        edits = written.over(site)
+        yield NAMESPACE.at(
+            unit, site.start, "cub -> hipcub", edits, needs=written.needs, subject=subject, library="cub"
+        )
+    yield from missing_members(MISSING, unit, project, "cub", "hipcub")
 
 
 def _is_namespace(unit: CUnit, site: Site) -> bool:
-    before = unit.code[max(site.start - 80, 0) : site.start]
-    return bool((member_after(unit, site) or _NAMED_AS_NAMESPACE.search(before)) and not _NESTED.search(before))
+    """Whether it stands as a global namespace, or as all that a macro gives."""
+    if any(lexer.qualifiers_before(unit.code, site.start)[0]):
+        return False
+    if member_after(unit, site):
+        return True
+    node = syntax_of(unit).node_at(site.start)
+    if isinstance(node, Declared):
+        return node.kind is Entity.NAMESPACE or "namespace" in node.text.split()[:2]
+    return root_of(node).macro is not None and root_of(node).text.strip() == site.name
 
 
 def _means_the_library(unit: CUnit, project: Project) -> bool:

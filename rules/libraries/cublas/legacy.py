@@ -65,7 +65,8 @@ def _is_legacy(unit: CUnit, project: Project, call: Call | None, routine: Routin
     headers = unit.derived(_headers_seen, project)
     if "cublas_v2.h" in headers and "cublas.h" not in headers:
         return False
-    if call and "__VA_ARGS__" not in unit.code[slice(*call.parentheses)]:
+    # With too few for either form, a macro among them must give several.
+    if call and not unit.forwards_arguments(call) and len(call.arguments) >= len(routine.parameters):
         return len(call.arguments) == len(routine.parameters)
     # After a first run the header is hipBLAS's, and the support file tells of the legacy API.
     return "cublas.h" in headers or project.support.provides("cublas/legacy")

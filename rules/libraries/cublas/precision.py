@@ -17,6 +17,7 @@ PRECISION = Rule(
     "as a compute type. AMD builds get the plain mode of full precision; NVIDIA builds keep theirs.",
     before="void fast(cublasHandle_t h) { cublasSetMathMode(h, CUBLAS_TF32_TENSOR_OP_MATH); }",
     after="void fast(hipblasHandle_t h) { hipblasSetMathMode(h, porter_math_mode(HIPBLAS_TF32_TENSOR_OP_MATH)); }",
+    by_hand="Where a macro or a template passes the arguments on, give AMD builds a plain mode yourself.",
     changes_meaning=True,
 )
 
@@ -36,7 +37,11 @@ _DATA_TYPE = re.compile(r"CUDA_[RC]_(16F|32F|64F|32I)")
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for call in vendor_calls(unit, project, _ARGUMENTS):
         position, section = _ARGUMENTS[call.name.name]
-        if len(call.arguments) < 2 or "__VA_ARGS__" in unit.code[slice(*call.parentheses)]:
+        if len(call.arguments) < 2 or unit.forwards_arguments(call):
+            message = f"these arguments cannot be counted: check that rocBLAS accepts the {section.replace('_', ' ')}"
+            yield PRECISION.at(
+                unit, call.name.start, message, severity=Severity.REVIEW, subject=call.name.name, library="cublas"
+            )
             continue
         argument = call.arguments[position]
         text = unit.code[slice(*argument)]

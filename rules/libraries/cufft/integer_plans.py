@@ -1,15 +1,14 @@
 """Plans that the program treats as the integers which they are in cuFFT."""
 
-import re
 from collections.abc import Iterator
 
+from porter.frontends.c.syntax.nodes import Declared, Expression
 from porter.frontends.c.unit import CUnit
-from porter.frontends.c.variables import variables_of
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Language
 from porter.vendors.project import Project
+from porter.vendors.types import constants_in, holders_of, types_in
 
-TRIGGERS = {"cufftHandle", "hipfftHandle"}
 LANGUAGES = {Language.C}
 
 INTEGER_PLAN = Rule(
@@ -21,10 +20,20 @@ INTEGER_PLAN = Rule(
     by_hand="Use 0 for a plan that does not exist, or keep a flag beside it.",
 )
 
+_PLANS = {"cufftHandle", "hipfftHandle"}
+
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    plans = [name for name, is_pointer in variables_of(unit, *sorted(TRIGGERS)).items() if not is_pointer]
-    for site in unit.sites(plans, unit.seen_code):
-        if re.match(r"\s*(?:[=!]?=\s*-\s*1|[<>]=?\s*0)\b", unit.code[site.end : site.end + 40]):
-            message = f"{site.name} is a pointer in hipFFT, and cannot be negative; use 0 for no plan"
-            yield INTEGER_PLAN.at(unit, site.start, message, subject="cufftHandle", library="cufft")
+    holders = holders_of(unit, project, _PLANS)
+    pairs: list[tuple[Declared | Expression, Expression | None, str]] = [
+        *((each, each.initialiser, "=") for each in holders.declared),
+        *((each, each.other_operand, getattr(each.user, "operator", "")) for each in holders.values),
+    ]
+    for plan, other, operator in pairs:
+        number = (
+            constants_in(unit, project).value(other) if operator in ("=", "==", "!=", "<", ">", "<=", ">=") else None
+        )
+        if number is not None and (number or operator[0] in "<>") and types_in(unit, project).may_be(plan, _PLANS):
+            name = plan.name or unit.quote(*plan.span)
+            message = f"{name} is a pointer in hipFFT, and cannot be negative; use 0 for no plan"
+            yield INTEGER_PLAN.at(unit, plan.start, message, subject="cufftHandle", library="cufft")

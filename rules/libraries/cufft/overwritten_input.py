@@ -1,10 +1,11 @@
 """Out-of-place transforms whose input the program may read again."""
 
-import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
-from porter.frontends.c.scopes import scopes_of
-from porter.frontends.c.unit import Call, CUnit
+from porter.frontends.c.syntax.nodes import Expression, Form, Node, Op, Statement
+from porter.frontends.c.syntax.tree import syntax_of
+from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Language, Site, Source, Span
 from porter.vendors.names import vendor_calls
@@ -24,20 +25,16 @@ OVERWRITTEN_INPUT = Rule(
     by_hand="If the input is read after the transform, transform a copy of it.",
 )
 
-_CAST = re.compile(r"\w+_cast\s*<[^()]*>|\([\w\s:<>]+\*\s*\)|[\s()]")
-# Up to the buffer's name: a call that frees it, or one that overwrites it.
-_DISCARDS = re.compile(
-    r"(?:cudaFree\w*\(|cudaMem(?:cpy|set)\w*\(|cufftExec\w+\([^,;]*,[^,;]*,)"
-    r"\s*(?:\([^()]*\)|\w+_cast\s*<[^()]*>\s*\()?\s*$"
-)
+# By the start of a function's name: the position of the argument that it frees or overwrites.
+_DISCARDING = {"cudaFree": 0, "cudaMemcpy": 0, "cudaMemset": 0, "cufftExec": 2}
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for call in vendor_calls(unit, project, TRIGGERS):
         if len(call.arguments) < 3:
             continue
-        source, destination = (_buffer(unit, argument) for argument in call.arguments[1:3])
-        if source != destination and not _is_discarded(unit, call, source):
+        source, destination = (syntax_of(unit).expression_over(argument).uncast for argument in call.arguments[1:3])
+        if _spelling(source) != _spelling(destination) and not _is_discarded(source):
             yield finding(unit, call.name, call.arguments[1])
 
 
@@ -47,13 +44,21 @@ def finding(source: Source, transform: Site, buffer: Span) -> Finding:
     return OVERWRITTEN_INPUT.at(source, transform.start, message, subject=subject, library="cufft")
 
 
-def _buffer(unit: CUnit, argument: Span) -> str:
-    return _CAST.sub("", unit.code[slice(*argument)])
+def _spelling(buffer: Node) -> str:
+    return "".join(buffer.text.split())
 
 
-def _is_discarded(unit: CUnit, call: Call, buffer: str) -> bool:
+def _is_discarded(buffer: Expression) -> bool:
     """Whether the next thing done to the buffer, in the call's own block, is to free or overwrite it."""
-    block = scopes_of(unit).at(call.name.start)
-    mention = re.compile(rf"(?<![\w.>]){re.escape(buffer)}(?!\w)")
-    following = block and mention.search(unit.code, call.parentheses.end, block.body.end)
-    return bool(following and _DISCARDS.search(unit.code, max(following.start() - 200, 0), following.start()))
+    block = next(
+        (each for each in buffer.ancestors() if isinstance(each, Statement) and each.kind is Form.BLOCK), buffer
+    )
+    following = block.children[bisect_right(block.children, buffer.start, key=lambda each: each.start) :]
+    nodes = (node for statement in following if buffer.text in statement.text for node in statement.walk())
+    mention = next((each for each in nodes if isinstance(each, Expression) and each.text == buffer.text), None)
+    while mention and (cast := mention.operand_of(Op.CAST)):
+        mention = cast
+    if not mention or not (user := mention.argument_of):
+        return False
+    position = [each.bare for each in user.arguments].index(mention)
+    return any(user.name.startswith(name) and position == wanted for name, wanted in _DISCARDING.items())

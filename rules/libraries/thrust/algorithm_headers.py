@@ -7,7 +7,7 @@ from porter.frontends.c.placement import first_include_point, insert_line
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.vendors.headers import RUNTIME
-from porter.vendors.namespaces import member_after
+from porter.vendors.namespaces import uses_of_members
 from porter.vendors.project import Project
 
 ALGORITHM_HEADER = Rule(
@@ -56,15 +56,15 @@ _DECLARES = {
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    members = {member.name: member for site in reversed(unit.uses({"thrust"})) if (member := member_after(unit, site))}
-    seen = project.index.external_headers(project.index.visible_from(unit)) if members else set()
+    seen = project.index.external_headers(project.index.visible_from(unit))
     # Code that is HIP already was written against rocThrust's headers.
     if RUNTIME in seen or not any(header.startswith("thrust/") for header in seen):
         return
     for name, pattern in _DECLARES.items():
         header = f"thrust/{name}.h"
-        first = min((site for word, site in members.items() if re.fullmatch(pattern, word)), default=None)
-        if first and header not in seen and (point := _include_point(unit, first.start)) is not None:
+        words = {match[1] for match in re.finditer(f" ({pattern}) ", unit.word_list)} if header not in seen else ()
+        first = next(uses_of_members(unit, project, ["thrust"], words), None)
+        if first and (point := _include_point(unit, first.start)) is not None:
             edits = [insert_line(unit, point, f"#include <{header}>")]
             yield ALGORITHM_HEADER.at(
                 unit, first.start, f"thrust::{first.name} needs {header}", edits, library="thrust"

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from porter.frontends.c import lexer
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Site
-from porter.vendors.namespaces import member_after, missing_member
+from porter.vendors.namespaces import missing_members, uses_of_members
 from porter.vendors.project import Project
 
 GPU_SYSTEM = Rule(
@@ -33,19 +34,21 @@ _MACROS = {
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    for site in unit.uses(("thrust", "THRUST_DEVICE_SYSTEM_CUDA")):
-        member = member_after(unit, site) if site.name == "thrust" else site
-        if member and member.name == "system":
-            member = member_after(unit, member)
-        if member is None:
-            continue
-        if member.name in _MACROS:
-            yield _for_each_vendor(unit, member)
-        elif member.name == "cuda_cub":
+    for site in unit.uses({"THRUST_DEVICE_SYSTEM_CUDA"}):
+        yield _for_each_vendor(unit, site)
+    for site in uses_of_members(unit, project, ("thrust", "thrust::system"), ("cuda", "cuda_category", "cuda_cub")):
+        if site.name == "cuda_cub":
             message = "thrust::cuda_cub is internal to Thrust's CUDA back end; use thrust::device or thrust::hip::par"
-            yield MISSING.at(unit, member.start, message, subject="thrust::cuda_cub", library="thrust")
-        else:
-            yield from missing_member(MISSING, unit, project, "thrust", member)
+            yield MISSING.at(unit, site.start, message, subject="thrust::cuda_cub", library="thrust")
+        elif _is_thrusts(unit, site):
+            yield _for_each_vendor(unit, site)
+    yield from missing_members(MISSING, unit, project, "thrust", "thrust::system")
+
+
+def _is_thrusts(unit: CUnit, site: Site) -> bool:
+    """After `using namespace thrust`, a bare `cuda::` may also be libcu++."""
+    is_qualified = any(lexer.qualifiers_before(unit.code, site.start)[0])
+    return is_qualified or unit.code.startswith("::par", site.end)
 
 
 def _for_each_vendor(unit: CUnit, site: Site) -> Finding:

@@ -5,6 +5,7 @@ import re
 
 from porter.frontends.c.conditions import OPERATIONS
 from porter.frontends.c.syntax.declared_types import UNKNOWN, Type
+from porter.frontends.c.syntax.expected import data_members
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Op
 from porter.frontends.c.syntax.scalars import INTEGERS, SIZES, integer_value
 from porter.frontends.c.syntax.tree import expression_written_at, type_written_at
@@ -128,8 +129,7 @@ class Constants:
         if record.kind is not Entity.RECORD or record.bases or record.attributes or "struct" not in record.specifiers:
             return None
         self._depth += 10  # a struct that holds itself
-        data = (each for each in record.members if each.kind is Entity.VARIABLE and "static" not in each.specifiers)
-        members = list(map(self._layout_of_variable, data))
+        members = list(map(self._layout_of_variable, data_members(record)))
         self._depth -= 10
         size, alignment = 0, 1
         for member_size, member_alignment in filter(None, members):

@@ -7,7 +7,7 @@ from porter.frontends.c.syntax.expressions import Name
 from porter.frontends.c.syntax.heads import Head, HeadReader
 from porter.frontends.c.syntax.keywords import ATTRIBUTES, RECORDS, SPECIFIERS, looks_like_macro
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Node, WrittenType
-from porter.frontends.c.syntax.tokens import TEMPLATE_ARGUMENTS, Token, split, token_at
+from porter.frontends.c.tokens import TEMPLATE_ARGUMENTS, Token, split, token_at
 from porter.ir.source import Site, Span
 
 _AFTER_DECLARATOR = ("", ",", "=", "(", "{", "[", ":", "asm", "__asm__")
@@ -153,7 +153,9 @@ class DeclarationReader(HeadReader, ABC):
             return self._bindings(head, tokens, first), len(tokens)
         if not head.name or following.text not in _AFTER_DECLARATOR or (in_function and not head.type.name):
             return None, first
-        is_function = following.text == "(" and self._holds_parameters(following, in_function)
+        is_defined = token_at(tokens, head.end + 1).text != "," and tokens[-1].text == "{"
+        is_defined |= head.name.site.name.startswith("operator") and not head.name.site.name.isidentifier()
+        is_function = following.text == "(" and (is_defined or self._holds_parameters(following, in_function))
         last = next((index for index in range(head.end, len(tokens)) if tokens[index].text == ","), len(tokens))
         if is_function and (tokens[-1].text == "{" or any(each.text == "{" for each in tokens[head.end : last])):
             last = len(tokens)

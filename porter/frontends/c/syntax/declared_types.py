@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import NamedTuple
 
 from porter.frontends.c.placement import is_unconditional
@@ -12,7 +13,7 @@ from porter.frontends.c.syntax.names import Names
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Node, Op, WrittenType
 from porter.frontends.c.syntax.scalars import SIZES, STANDARD_ALIASES, spelled_once
 from porter.frontends.c.syntax.tree import expression_written_at, root_of, type_written_at, unit_of
-from porter.frontends.c.syntax.uses import argument_for, deducing_arguments, uses_of_macro, written_arguments
+from porter.frontends.c.syntax.uses import MOST_USES, argument_for, deducing_arguments, uses_of_macro, written_arguments
 
 _DEEPEST = 40
 _CONTAINERS = frozenset(
@@ -175,7 +176,7 @@ class DeclaredTypes(ABC):
         options = [] if expansions else [UNKNOWN]
         self._expansions = expansions[:-1]
         try:
-            for use in expansions[-1:] or uses_of_macro(self.names, body):
+            for use in expansions[-1:] or islice(uses_of_macro(self.names, body), MOST_USES):
                 argument = argument_for(use, body, parameter.name)
                 options += of(argument) if argument else [UNKNOWN]
         finally:
@@ -186,4 +187,5 @@ class DeclaredTypes(ABC):
 def _is_stand_in(declared: Declared) -> bool:
     owner = declared.owner
     is_global = owner is None or (owner.kind is Entity.NAMESPACE and not owner.name)
-    return is_global and not is_unconditional(unit_of(declared), declared.start)
+    is_announced = declared.kind is Entity.RECORD and not declared.body
+    return is_global and (is_announced or not is_unconditional(unit_of(declared), declared.start))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from porter.frontends.c.syntax.keywords import BUILT_IN_TYPES, CASTS, PREFIX_WORDS, RECORDS, SPECIFIERS
 from porter.frontends.c.syntax.nodes import Declared, Expression, Node, Op, Statement, WrittenType
-from porter.frontends.c.syntax.tokens import LAUNCH, TEMPLATE_ARGUMENTS, Token, Tokenizer, split, token_at
+from porter.frontends.c.tokens import LAUNCH, TEMPLATE_ARGUMENTS, Token, Tokenizer, split, token_at
 from porter.ir.source import Site, Span
 
 _ASSIGNMENTS = "= += -= *= /= %= &= |= ^= <<= >>="

@@ -16,7 +16,7 @@ from porter.frontends.c.syntax.keywords import (
     looks_like_macro,
 )
 from porter.frontends.c.syntax.nodes import WrittenType
-from porter.frontends.c.syntax.tokens import Token, token_at
+from porter.frontends.c.tokens import Token, token_at
 from porter.ir.source import Span
 
 _INDIRECTIONS = ("*", "&", "&&")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from porter.frontends.c.expansion import Definition, expand, one_line
+from porter.frontends.c.lexer import qualifiers_before
 from porter.frontends.c.preprocessor import Macro
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, Statement, WrittenType
 from porter.frontends.c.syntax.tables import Path, can_meet, introduced_by, namespace_blocks, path_of, table_of
@@ -53,6 +54,13 @@ class Names:
     def outside_names(self, name: Expression) -> set[str]:
         """The full names, such as `cub::WarpReduce`, that a name may have if the project does not declare it."""
         return self.outside(name.qualifiers, name.name, name) if name.kind is Op.NAME else set()
+
+    def outside_at(self, unit: CUnit, site: Site) -> set[str]:
+        """The same for a word anywhere, in a type too."""
+        syntax = syntax_of(unit)
+        if syntax.declared_at(site.start):
+            return set()
+        return self.outside(qualifiers_before(unit.code, site.start)[0], site.name, syntax.node_at(site.start))
 
     def outside(self, qualifiers: Sequence[str], name: str, place: Node) -> set[str]:
         if declarations := self._declarations(qualifiers, name, place):
@@ -269,7 +277,8 @@ def _macro_parameter(root: Root, name: str) -> Declared:
 def _macros_by_name(unit: CUnit) -> dict[str, list[Macro]]:
     by_name: dict[str, list[Macro]] = {}
     for macro in unit.macros:
-        by_name.setdefault(macro.name, []).append(macro)
+        if not unit.is_unseen(macro.body.start):
+            by_name.setdefault(macro.name, []).append(macro)
     return by_name
 
 

@@ -220,6 +220,28 @@ class Expression(Node):
         return call if call and call.operands[0].bare is self else None
 
     @property
+    def other_operand(self) -> "Expression | None":
+        """Of the binary operator or assignment that it is an operand of."""
+        user = self.operand_of(Op.BINARY) or self.operand_of(Op.ASSIGNMENT)
+        return user.operands[user.operands[0].span.holds(self.start)].bare if user else None
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether only its truth counts."""
+        user = self.user
+        if isinstance(user, Expression):
+            return user.operator in ("!", "&&", "||") or (user.kind is Op.CONDITIONAL and user.operands[0].bare is self)
+        statement = user.parent if user else None
+        condition = statement.condition if isinstance(statement, Statement) and statement.kind is not Form.SWITCH else None
+        return condition is not None and condition.bare is self
+
+    @property
+    def has_effects(self) -> bool:
+        """Whether it holds a call, an assignment or anything else that must not be repeated or left out."""
+        parts = (each for each in self.walk() if isinstance(each, Expression))
+        return any(each.kind in (Op.CALL, Op.ASSIGNMENT, Op.NEW, Op.UNKNOWN) or each.is_written for each in parts)
+
+    @property
     def is_written(self) -> bool:
         """Whether it is assigned to, incremented or decremented."""
         if assignment := self.operand_of(Op.ASSIGNMENT):
@@ -288,6 +310,8 @@ class Statement(Node):
     @property
     def condition(self) -> Expression | None:
         """What an `if`, loop or `switch` tests. Of `if (T x = y)`, that is `y`."""
+        if not self.header:
+            return None
         clauses = self.clauses[1:2] if self.kind is Form.FOR else self.clauses[-1:]
         if not clauses or (self.kind is Form.FOR and len(self.clauses) < 3):
             return None

@@ -5,9 +5,16 @@ from collections.abc import Sequence
 
 from porter.frontends.c.lexer import skip_space, skip_space_back
 from porter.frontends.c.syntax.declarations import DeclarationReader
-from porter.frontends.c.syntax.keywords import AFTER_PARAMETERS, ATTRIBUTES, BUILT_IN_TYPES, TYPE_OF
+from porter.frontends.c.syntax.keywords import (
+    AFTER_PARAMETERS,
+    ATTRIBUTES,
+    BUILT_IN_TYPES,
+    SPECIFIERS,
+    TYPE_OF,
+    looks_like_macro,
+)
 from porter.frontends.c.syntax.nodes import Form, Node, Statement
-from porter.frontends.c.syntax.tokens import Token, split
+from porter.frontends.c.tokens import Token, split
 from porter.ir.source import Span
 
 _WITH_HEADER = {"if": Form.IF, "for": Form.FOR, "while": Form.WHILE, "switch": Form.SWITCH, "catch": Form.CATCH}
@@ -25,12 +32,13 @@ _NOT_MACROS = ATTRIBUTES - {"_Pragma", "__pragma"} | TYPE_OF | BUILT_IN_TYPES | 
 
 _FIRST_WORDS = re.compile(r"(?:\[\[[^\]]*\]\][\s\\]*)?(\w*)[\s\\]*(?:(?<=if )constexpr[\s\\]*)?", re.ASCII)
 _WORD = re.compile(r"[\s\\]*(\w+)[\s\\]*", re.ASCII)
-_STOP = re.compile(r"[;({}]")
+# Parentheses that hold none of these are passed in one step.
+_STOP = re.compile(r"[;{}]|\((?![^;(){}]*\))")
 _COLON = re.compile(r"(?<!:):(?!:)|[;{}]")
 _ACCESS_LABEL = re.compile(r"(?:public|protected|private)\b[\s\w]*:(?!:)")
 # What carries a statement on past a closing brace: more of an expression, or the names after a struct.
-_GOES_ON = re.compile(r"[\s\\]*(?:[;,{(.]|[\s*&]*\w+\s*[;,=\[]|__attribute__|[A-Z_]+\s*\(\s*\d+\s*\)\s*\w*\s*;)")
-_OPERATOR = re.compile(r"[\s\\]*[^\w\s\\}]")
+_GOES_ON = re.compile(r"[;,{(.]|(?:[*&]\s*)*\w+\s*[;,=\[]|__attribute__|[A-Z_]+\s*\(\s*\d+\s*\)\s*\w*\s*;")
+_OPERATOR = re.compile(r"[^\w}]")
 
 
 class StatementReader(DeclarationReader):
@@ -131,10 +139,12 @@ class StatementReader(DeclarationReader):
         end = call_end or first.end(1)
         following = _WORD.match(self.code, end, limit)
         opens_block = self.code.startswith("{", skip_space(self.code, end), limit)
+        gap = self.code[end : following.start(1)] if following else "\n"
+        on_same_line = "\n" not in gap
+        ends_line = looks_like_macro(first[1]) and first[1] not in SPECIFIERS and not on_same_line and "\\" not in gap
         if call_end:
             if not following and not opens_block:
                 return None
-            on_same_line = following is not None and "\n" not in self.code[end : following.start(1)]
             if (
                 following
                 and on_same_line
@@ -142,9 +152,7 @@ class StatementReader(DeclarationReader):
                 and self.code.startswith(";", following.end())
             ):
                 return None  # `VECTOR(float) v;`
-        elif following and following[1] in _KEYWORDS:
-            on_same_line = "\n" not in self.code[end : following.start(1)]
-        else:
+        elif not following or (following[1] not in _KEYWORDS and not ends_line):
             return None
         macro = self._with_expression(Form.MACRO, Span(first.start(), end), first.start(1))
         return macro, opens_block or on_same_line
@@ -179,9 +187,11 @@ class StatementReader(DeclarationReader):
             if closing is None:
                 continue
             offset = closing + 1
-            in_expression = in_function and _OPERATOR.match(self.code, offset, limit)
-            if stop[0] == "{" and not in_expression and not _GOES_ON.match(self.code, offset, limit):
-                return offset
+            if stop[0] == "{":
+                following = skip_space(self.code, offset)
+                in_expression = in_function and _OPERATOR.match(self.code, following, limit)
+                if not in_expression and not _GOES_ON.match(self.code, following, limit):
+                    return offset
         return max(skip_space_back(self.code, limit), offset)
 
     def _clauses(self, header: Span, kind: Form) -> list[Statement]:

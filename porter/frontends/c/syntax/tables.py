@@ -22,7 +22,7 @@ class Table:
                 self._mentions.setdefault(word, []).append(statement)
 
     def named(self, name: str) -> list[Declared]:
-        """In order, less what stands under `#if 0`."""
+        """In order, less what stands under `#if 0` or the build never sees."""
         if name not in self._named:
             word = "operator" if name.startswith("operator") and not name.isidentifier() else name
             found = (each for declared in self.mentioning(word) for each in introduced_by(declared))
@@ -34,7 +34,8 @@ class Table:
 
     def _is_switched_off(self, declared: Declared) -> bool:
         branches = branches_around(self._unit, declared.start).values()
-        return any(condition_of(branch, self._unit.code) == "0" for branch in branches)
+        is_dead = any(condition_of(branch, self._unit.code) == "0" for branch in branches)
+        return is_dead or self._unit.is_unseen(declared.start)
 
 
 def _declaring_part(statement: Statement) -> str:

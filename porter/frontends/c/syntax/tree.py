@@ -3,15 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import TypeVar
 
 from porter.frontends.c.preprocessor import Directive, Macro
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.scopes import without_directives
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, Statement, WrittenType
 from porter.frontends.c.syntax.statements import StatementReader
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Site, Span
 
+_START = attrgetter("start")
 _Node = TypeVar("_Node", bound=Node)
 
 
@@ -64,7 +66,7 @@ class Syntax:
 
     @cached_property
     def root(self) -> Root:
-        return Root(self, scopes_of(self.unit).code, Span(0, len(self.unit.text)))
+        return Root(self, self.unit.derived(without_directives), Span(0, len(self.unit.text)))
 
     @cached_property
     def _macros(self) -> dict[int, Macro]:
@@ -103,12 +105,27 @@ class Syntax:
         node = self.node_at(offset)
         return node if isinstance(node, Expression) else None
 
-    def expression_over(self, span: Span) -> Expression | None:
+    def expression_over(self, span: Span) -> Expression:
         """The expression that is just this span, such as an argument of `unit.calls`."""
-        node: Node | None = self.node_at(span.start)
-        while node and node.end < span.end:
+        node = self.node_at(span.start)
+        while node.parent and node.end < span.end:
             node = node.parent
-        return node if isinstance(node, Expression) and node.span == span else None
+        if isinstance(node, Expression) and node.span == span:
+            return node
+        unknown = Expression(Op.UNKNOWN, node.code, *span)
+        unknown.parent = node
+        return expression_written_at(node, span) or unknown
+
+    def path_to(self, offset: int) -> Iterator[Node]:
+        """The file's nodes around an offset, even one in a directive. Outermost first, each read as it is taken."""
+        node: Node | None = self.root
+        while node:
+            yield node
+            node = _child_at(node, offset)
+
+    def is_in_function_body(self, offset: int) -> bool:
+        function = self.function_at(offset)
+        return bool(function and function.body and function.body.span.holds(offset))
 
     def name_at(self, site: Site) -> Expression | None:
         """The name or member that a site is the last word of."""
@@ -131,9 +148,11 @@ class Syntax:
 
     def function_at(self, offset: int) -> Declared | None:
         """The outermost function or lambda whose head or body holds an offset."""
-        node = self.node_at(offset)
-        functions = [each for each in (node, *node.ancestors()) if is_function(each)]
-        return functions[-1] if functions and isinstance(functions[-1], Declared) else None
+        directive = self.unit.directive_at(offset)
+        node: Node | None = self.directive(directive) if directive else self.root
+        while node and not is_function(node):
+            node = _child_at(node, offset)
+        return node if isinstance(node, Declared) else None
 
     def declarations(self) -> Iterator[Declared]:
         """All that the file declares outside functions, in order."""
@@ -154,12 +173,15 @@ def is_function(node: Node) -> bool:
 
 
 def _innermost(node: Node, offset: int) -> Node:
-    while True:
-        children = node.children
-        index = bisect_right(children, offset, key=lambda child: child.start)
-        if not index or children[index - 1].end <= offset:
-            return node
-        node = children[index - 1]
+    while child := _child_at(node, offset):
+        node = child
+    return node
+
+
+def _child_at(node: Node, offset: int) -> Node | None:
+    children = node.children
+    index = bisect_right(children, offset, key=_START)
+    return children[index - 1] if index and offset < children[index - 1].end else None
 
 
 def syntax_of(unit: CUnit) -> Syntax:

@@ -1,7 +1,7 @@
 """The type of an expression or a declared name. Declarations settle most; libclang is asked for the rest."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import product
+from itertools import islice, product
 
 from porter.frontends.c.syntax.declared_types import UNKNOWN, DeclaredTypes, Options, TooHard, Type, merged
 from porter.frontends.c.syntax.libraries import LibraryName
@@ -9,7 +9,7 @@ from porter.frontends.c.syntax.names import Names
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, WrittenType
 from porter.frontends.c.syntax.scalars import MATH_FUNCTIONS, SIZES, common_type, type_of_literal
 from porter.frontends.c.syntax.tree import root_of
-from porter.frontends.c.syntax.uses import uses_of_macro
+from porter.frontends.c.syntax.uses import MOST_USES, uses_of_macro
 
 # Gives the name of a node's type, its pointers, and whether the project declares it.
 Compiler = Callable[[Node], tuple[str, int, bool] | None]
@@ -28,12 +28,12 @@ class Types(DeclaredTypes):
 
     def of(self, node: Expression | Declared) -> list[Type]:
         """Every type that it has in some build; none if that is not known. Of a function, its result."""
-        options = self._options(node)
+        options = self.options(node)
         return [] if UNKNOWN in options else options
 
     def possible(self, node: Expression | Declared) -> list[Type]:
         """The types that it is known to take, as a template's parameter takes those that the project passes."""
-        return [each for each in self._options(node) if each != UNKNOWN]
+        return [each for each in self.options(node) if each != UNKNOWN]
 
     def is_a(self, node: Expression | Declared, names: Collection[str]) -> bool | None:
         """Whether it has one of these built-in or library types. None if that is unknown, or depends on the build."""
@@ -51,9 +51,16 @@ class Types(DeclaredTypes):
         except TooHard:
             return [UNKNOWN]
 
+    def names_a_type(self, name: Expression) -> bool:
+        """As the `T` of `T(x)` does."""
+        if own := self.names.meanings(name):
+            return own[0].kind in _TYPES
+        known = self.library(name.name) if name.kind is Op.NAME else None
+        return known is not None and known.kind in ("struct", "enum")
+
     def objects(self, member: Expression) -> Options:
         """The types that `object.member` or `pointer->member` may be a member of, with `UNKNOWN` if that is not all."""
-        options = self._options(member.operands[0])
+        options = self.options(member.operands[0])
         if member.operator == ".":
             return options
         return merged(held for each in options for held in (each.elements or [each.deeper(-1)]))
@@ -65,7 +72,8 @@ class Types(DeclaredTypes):
         records = (each.record for each in self.objects(name) if each.record)
         return [member for record in records for member in self.names.members(record, name.name)]
 
-    def _options(self, node: Expression | Declared) -> Options:
+    def options(self, node: Expression | Declared) -> Options:
+        """The types that it is known to take, with `UNKNOWN` if that is not all."""
         try:
             return self._of_declared(node) if isinstance(node, Declared) else self._of_expression(node)
         except TooHard:
@@ -134,10 +142,11 @@ class Types(DeclaredTypes):
             return [Type(known.type)]
         if self.names.macros(name.name) or self._expansions:
             return self._expanded(name)
-        uses = uses_of_macro(self.names, root_of(name))  # in a macro, a name is looked up where the macro is used
+        # In a macro, a name is looked up where the macro is used.
+        uses = list(islice(uses_of_macro(self.names, root_of(name)), MOST_USES))
         meant = [self._own(name.qualifiers, name.name, use) for use in uses]
         options = [option for found in meant for each in found for option in self._of_declared(each)]
-        return options if all(meant) else [*options, UNKNOWN]
+        return options if all(meant) and len(uses) < MOST_USES else [*options, UNKNOWN]
 
     def _expanded(self, use: Expression) -> Options:
         options: Options = []

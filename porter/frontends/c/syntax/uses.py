@@ -1,11 +1,14 @@
 """Where a macro or a template is used, and with which arguments."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from porter.frontends.c.syntax.names import Names
 from porter.frontends.c.syntax.nodes import Declared, Expression, Node, Op
 from porter.frontends.c.syntax.tree import Root, syntax_of
 from porter.ir.source import Span
+
+MOST_USES = 40  # that are asked for the types which they pass. An error check has thousands.
 
 
 def _mentions(names: Names, name: str) -> Iterator[Node]:
@@ -14,14 +17,14 @@ def _mentions(names: Names, name: str) -> Iterator[Node]:
             yield from (syntax_of(unit).node_at(site.start) for site in unit.sites({name}, unit.seen_code))
 
 
-def uses_of_macro(names: Names, body: Root) -> list[Expression]:
+def uses_of_macro(names: Names, body: Root) -> Iterator[Expression]:
     """The names, or the calls, that expand to a macro's body."""
     if not body.macro:
-        return []
+        return iter(())
     found = (
         each for each in _mentions(names, body.macro.name) if isinstance(each, Expression) and each.kind is Op.NAME
     )
-    return list(found) if body.macro.parameters is None else [each.call for each in found if each.call]
+    return found if body.macro.parameters is None else (each.call for each in found if each.call)
 
 
 def argument_for(use: Expression, body: Root, parameter: str) -> Expression | None:
@@ -37,7 +40,7 @@ def written_arguments(names: Names, parameter: Declared) -> Iterator[tuple[Node,
     if not template or not template.template or not template.name.isidentifier():
         return
     position = template.template.index(parameter)
-    for node in _mentions(names, template.name):
+    for node in islice(_mentions(names, template.name), MOST_USES):
         written = getattr(node, "type", None)
         given = written.arguments if written and written.name == template.name else ()
         given = (node.template_arguments or given) if isinstance(node, Expression) else given
@@ -50,7 +53,7 @@ def deducing_arguments(names: Names, parameter: Declared) -> Iterator[tuple[Expr
     function = parameter.owner
     if not function or not function.name.isidentifier():
         return
-    for node in _mentions(names, function.name) if function.parameters else ():
+    for node in islice(_mentions(names, function.name), MOST_USES) if function.parameters else ():
         if isinstance(node, Expression) and node.call and node.template_arguments is None:
             for declared, argument in zip(function.parameters, node.call.arguments, strict=False):
                 if declared.type.name == parameter.name:
