@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from porter.frontends.c.preprocessor import check_nesting
 from porter.ir.source import Span
 
 TEMPLATE_ARGUMENTS = "<>"
@@ -67,6 +68,8 @@ class Tokenizer:
             for mark in _PAIRS[bracket].finditer(self.code, opening, self._end):
                 if mark[0] == bracket:
                     unclosed.append(mark.start())
+                    if bracket == "{":
+                        check_nesting(len(unclosed), mark.start())
                     continue
                 self._closings[unclosed.pop()] = mark.start()
                 if not unclosed:
