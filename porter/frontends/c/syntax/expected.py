@@ -54,7 +54,8 @@ def _part(types: Types, whole: Type, value: Expression) -> Options:
         options = types.options(member)
         if listed is value:
             return options
-        if not listed.text.endswith("}") and (member.extents or not all(each.is_number or each.depth for each in options)):
+        is_scalar = not member.extents and all(each.is_number or each.depth for each in options)
+        if not is_scalar and not listed.text.endswith("}"):
             break  # with its braces left out, it may take several values
     return [UNKNOWN]
 

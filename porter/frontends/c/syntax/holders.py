@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from porter.frontends.c.syntax.names import Names
-from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Node, Op
+from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Node, Op, Statement
 from porter.frontends.c.syntax.tree import Root, syntax_of
 from porter.frontends.c.unit import CUnit
 
@@ -30,7 +30,7 @@ class Holders:
     def _take(self, node: Node, offset: int, is_own_file: bool) -> Iterator[str]:
         """Notes what a mention stands in, and gives the names that it passes the type on to."""
         if isinstance(node, Declared) and node.type.span.holds(offset):
-            for declared in node.parent.children_of(Declared) if node.kind is not Entity.PARAMETER and node.parent else [node]:
+            for declared in node.parent.declared if isinstance(node.parent, Statement) else [node]:
                 yield from self._take_declared(declared, is_own_file)
         elif isinstance(node, Expression):
             value = self._take_value(node) if is_own_file else node

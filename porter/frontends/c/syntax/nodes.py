@@ -232,8 +232,9 @@ class Expression(Node):
         if isinstance(user, Expression):
             return user.operator in ("!", "&&", "||") or (user.kind is Op.CONDITIONAL and user.operands[0].bare is self)
         statement = user.parent if user else None
-        condition = statement.condition if isinstance(statement, Statement) and statement.kind is not Form.SWITCH else None
-        return condition is not None and condition.bare is self
+        if not isinstance(statement, Statement) or statement.kind is Form.SWITCH:
+            return False
+        return statement.condition is not None and statement.condition.bare is self
 
     @property
     def has_effects(self) -> bool:
