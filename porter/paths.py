@@ -2,6 +2,9 @@
 
 import os
 import re
+import stat
+
+RECORD = "porter-record.json"
 
 _BORROWED = r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|extern(?:als?)?(?:_\w+)?|ext|"
 _BORROWED += r"vendor|tpls?|deps|submodules|contrib|eigen3?)/"
@@ -34,6 +37,43 @@ def enclosing_folders(folder: str) -> list[str]:
             break
         folders.append(parent)
     return folders
+
+
+def project_folders(folder: str) -> list[str]:
+    """The enclosing folders that can belong to the same code: none beyond a link, a home folder or one like /tmp."""
+    folders = enclosing_folders(folder)
+    home = os.path.expanduser("~")
+    for count, parent in enumerate(folders[1:], 1):
+        if os.path.islink(folders[count - 1]) or parent in (home, "/") or _is_shared(parent):
+            return folders[:count]
+    return folders
+
+
+def _is_shared(folder: str) -> bool:
+    return os.path.isdir(folder) and bool(os.stat(folder).st_mode & stat.S_ISVTX)
+
+
+def home_of_port(folder: str) -> str:
+    """The nearest enclosing folder that has a port's record, or else the folder itself."""
+    folders = project_folders(folder)
+    return next((each for each in folders if os.path.isfile(os.path.join(each, RECORD))), folders[0])
+
+
+def top_of_project(folder: str) -> str:
+    """The top of the repository, or without one the top of the port."""
+    outermost = project_folders(folder)[-1]
+    return outermost if os.path.exists(os.path.join(outermost, ".git")) else home_of_port(folder)
+
+
+def start_of(path: str, size: int = 1 << 16) -> bytes:
+    """The first bytes of a file that is not being analysed; nothing if it cannot be read, or is a pipe or device."""
+    try:
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return file.read(size)
+    except OSError:
+        pass
+    return b""
 
 
 def common_folder(paths: list[str]) -> str:

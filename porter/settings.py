@@ -6,6 +6,7 @@ import sys
 from typing import Any, NamedTuple
 
 from porter.errors import PorterError
+from porter.ir.source import Language
 from porter.paths import enclosing_folders
 
 if sys.version_info >= (3, 11):
@@ -21,6 +22,7 @@ class Settings(NamedTuple):
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = ()  # further suffixes to read, each as `.suffix=language`
     include_dirs: tuple[str, ...] = ()
     compile_commands: str = ""  # empty: the nearest compile_commands.json
     style: str = "rename"
@@ -33,10 +35,15 @@ class Settings(NamedTuple):
     named_packs: tuple[str, ...] = ()  # given by the user in person, and so trusted
     trust_packs: bool = False  # whether to run the Python in `packs`; never taken from a file
     folder: str = "."  # where the configuration file lies; its paths and patterns start there
+    self_contained: bool = False  # whether the port may use no support file outside the given paths, as for a copy
+    stated: frozenset[str] = frozenset()  # the fields that the user has set, if only to their defaults
+
+    def states(self, field: str) -> bool:
+        return field in self.stated or getattr(self, field) != self._field_defaults[field]
 
 
 _CHOICES = {"style": ("rename", "header"), "async_mode": ("sync", "depend"), "ported": ("auto", "yes", "no")}
-_NOT_IN_FILES = ("named_packs", "trust_packs", "folder")
+_NOT_IN_FILES = ("named_packs", "trust_packs", "folder", "self_contained", "stated")
 _FIELDS_BY_KEY = {
     "async" if field == "async_mode" else field.replace("_", "-"): field
     for field in Settings._fields
@@ -63,8 +70,11 @@ def load_settings(folder: str, **overrides: Any) -> Settings:
             items = [part for item in value for part in (item.split(",") if field in ("select", "ignore") else [item])]
             value = (*(() if field == "select" and items else getattr(settings, field)), *items)
         if value is not None:
-            settings = settings._replace(**{field: value})
-    _validate(settings, "the command line")
+            settings = settings._replace(stated=settings.stated | {field}, **{field: value})
+    validate(settings, "the command line")
+    for include_dir in overrides.get("include_dirs") or ():
+        if not os.path.isdir(include_dir):
+            raise PorterError(f"{include_dir}: no such folder for --include-dir")
     return settings
 
 
@@ -89,6 +99,8 @@ def _from_table(table: dict[str, Any], path: str) -> Settings:
         if field is None:
             raise PorterError(f"{path}: unknown setting '{key}'; the settings are {', '.join(_FIELDS_BY_KEY)}")
         default = Settings._field_defaults[field]
+        if field == "suffixes" and isinstance(value, dict):
+            value = [f"{suffix}={language}" for suffix, language in value.items()]
         if isinstance(default, tuple):
             if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
                 raise PorterError(f"{path}: '{key}' must be a list of strings")
@@ -97,17 +109,21 @@ def _from_table(table: dict[str, Any], path: str) -> Settings:
             expected = {str: "a quoted string", int: "a whole number", bool: "true or false"}[type(default)]
             raise PorterError(f"{path}: '{key}' must be {expected}")
         values[field] = os.path.join(folder, value) if field == "compile_commands" and value else value
-    settings = Settings(**values)
-    _validate(settings, path)
+    settings = Settings(**values, stated=frozenset(values))
+    validate(settings, path)
     return settings
 
 
-def _validate(settings: Settings, origin: str) -> None:
+def validate(settings: Settings, origin: str) -> None:
     for key, field in _FIELDS_BY_KEY.items():
         if field in _CHOICES and (value := getattr(settings, field)) not in _CHOICES[field]:
             raise PorterError(f"{origin}: {key} is '{value}', but must be {' or '.join(_CHOICES[field])}")
     if settings.arch and not re.fullmatch(r"gfx[0-9a-f]{3,4}", settings.arch):
         raise PorterError(f"{origin}: arch is '{settings.arch}', but must be an AMD GPU's, such as gfx90a")
+    languages = [language.value for language in Language]
+    for pair in settings.suffixes:
+        if not re.fullmatch(rf"[^=/]+=(?:{'|'.join(languages)})", pair):
+            raise PorterError(f"{origin}: '{pair}' must give a suffix one of these languages: {', '.join(languages)}")
     if settings.jobs < 0:
         raise PorterError(f"{origin}: jobs cannot be negative")
     if settings.rocm and not re.fullmatch(r"(6\.[2-9]|([7-9]|\d\d)(\.\d+)?)(\.\d+)?", settings.rocm):

@@ -7,10 +7,16 @@ import typer
 from porter import __version__
 from porter.cli import explain, port, scan, verify
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 app.command()(scan.scan)
 app.command()(port.diff)
 app.command()(port.apply)
+app.command()(port.accept)
 app.command()(port.undo)
 app.command()(verify.verify)
 app.command()(explain.explain)

@@ -42,11 +42,11 @@ def over_a_tree(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives `command(settings, ...)` the shared options."""
+    """Gives `command(settings, ...)` the shared options, as they hold at its `places` or else here."""
 
     @functools.wraps(command)
     def run(**values: Any) -> None:
-        settings = settings_for(["."], values)
+        settings = settings_for([place.partition(":")[0] for place in values.get("places") or ["."]], values)
         command(settings, **values)
 
     return _taking_shared_options(run, list(inspect.signature(command).parameters.values())[1:])

@@ -18,7 +18,11 @@ def run_hook(arguments: list[str]) -> int:
     values: dict[str, Any] = defaultdict(lambda: None, _parse(arguments))
     paths = values["files"] or ["."]
     settings = settings_for(paths, values)
-    analysis = analyse(paths, settings) if values["all"] else analyse(paths, settings, packs_for=packs_worth_running)
+    analysis = (
+        analyse(paths, settings)
+        if values["all"]
+        else analyse(paths, settings, packs_for=packs_worth_running, quick=True)
+    )
     findings = list(warnings(analysis, values["all"]))
     if path := values["write_baseline"]:
         from porter.hook.baseline import write_baseline
@@ -42,11 +46,17 @@ def run_hook(arguments: list[str]) -> int:
 
 
 def _parse(arguments: list[str]) -> dict[str, Any]:
+    arguments = [os.path.join(".", each) if _is_dashed_file(each) else each for each in arguments]
     files = [each for each in arguments if each != "--exit-zero"]
     if any(each.startswith("-") for each in files):
         return _parse_options(arguments)
     # This is how pre-commit calls, and argparse would add a tenth to the time.
     return {**dict.fromkeys(each.field for each in SHARED_OPTIONS), "files": files, "exit_zero": files != arguments}
+
+
+def _is_dashed_file(argument: str) -> bool:
+    """pre-commit puts no `--` before the files, so a name such as `-x.cu` would pass for an option."""
+    return argument.startswith("-") and "." in argument and os.path.lexists(argument)
 
 
 def _parse_options(arguments: list[str]) -> dict[str, Any]:

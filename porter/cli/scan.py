@@ -1,6 +1,7 @@
 """`porter scan`."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -10,10 +11,9 @@ from typing import Annotated
 import typer
 
 from porter.cli.common import analyse_with_progress, in_colour, over_a_tree
-from porter.discovery import language_of
 from porter.errors import PorterError
 from porter.ir.findings import Severity
-from porter.ir.source import Language
+from porter.paths import start_of
 from porter.report.readiness import Readiness, assess
 from porter.settings import Settings
 
@@ -27,6 +27,12 @@ class Format(str, Enum):
 
 
 _BY_SUFFIX = {".json": Format.JSON, ".md": Format.MARKDOWN, ".html": Format.HTML, ".sarif": Format.SARIF}
+_HEADING = rb"\([^()]*gfx\w+,\s+ROCm\s+[\d.]+\)"
+_START_OF_A_REPORT = (
+    rb"[^\n]*(?:\n[^\n]+){0,4}?" + _HEADING + rb"\s+\**Verdict: "
+    rb"|(?s:<!doctype html>.{0,1000}?<title>[^<]*)" + _HEADING + rb'|\{\s*"schema_version": \d+,\s*"porter_version"'
+    rb'|\{\s*"\$schema"[^\[]*\[\s*\{\s*"tool": \{\s*"driver": \{\s*"name": "porter"'
+)
 
 
 @over_a_tree
@@ -75,8 +81,8 @@ def _check_output(path: str) -> None:
     """Before the analysis, which may take a while."""
     if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
         raise PorterError(f"{path}: --output needs the name of a file, in a folder that exists")
-    if os.path.isfile(path) and language_of(path) not in (None, Language.DOCUMENT):
-        raise PorterError(f"{path}: the report would overwrite this source file")
+    if os.path.isfile(path) and os.path.getsize(path) and not re.match(_START_OF_A_REPORT, start_of(path)):
+        raise PorterError(f"{path}: this file is no report of porter's, so it is not overwritten")
 
 
 def _write(path: str, parts: Iterator[bytes]) -> None:

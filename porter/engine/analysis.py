@@ -6,32 +6,27 @@ from typing import NamedTuple
 
 from porter.discovery import discover
 from porter.engine.edits import settle
-from porter.engine.own_rules import FAILURE, SUPPORT, UNREADABLE, UNTRUSTED
+from porter.engine.examined import Examined
+from porter.engine.lasting import with_lasting_points
+from porter.engine.own_rules import FAILURE, OTHER_STYLE, SUPPORT_LOST, UNREADABLE, UNTRUSTED
 from porter.engine.selection import Selection
+from porter.engine.support_use import files_in_use, lost_support, with_includes
 from porter.errors import PorterError, UnreadableError
-from porter.frontends.c.unit import CUnit
-from porter.ir.findings import Edit, Fact, Finding, Severity
+from porter.ir.findings import Fact, Finding, Severity
 from porter.ir.source import Language, Source
 from porter.packs.pack import MANIFEST, Pack
 from porter.paths import spelled
-from porter.project.support import END_OF_SECTIONS
 from porter.project.workers import map_files
 from porter.settings import Settings
 from porter.vendors.project import Project
+
+__all__ = ["Analysis", "Examined", "analyse"]
 
 _SOURCES = (Language.C, Language.FORTRAN)
 _ONLY_CLUES = (Language.DOCUMENT, Language.PYTHON)
 
 Progress = Callable[[int, int], None]  # files done, files in all
 PackChoice = Callable[[Source, Project], list[Pack]]  # the packs to run on a file
-
-
-class Examined(NamedTuple):
-    path: str
-    findings: list[Finding]
-    facts: list[Fact]
-    fingerprint: int | None = None  # of the text that the edits refer to; None if the file is new or unread
-    lines: int = 0
 
 
 class Analysis(NamedTuple):
@@ -52,11 +47,15 @@ def analyse(
     settings: Settings,
     progress: Progress = lambda done, total: None,
     packs_for: PackChoice = lambda unit, project: project.packs.all,
+    quick: bool = False,
 ) -> Analysis:
-    """Sources come first, so that the rules for build files know what became of them."""
-    project = Project(discover(paths, settings), settings)
-    selection = Selection(settings, project.packs)
-    files = [_failed(folder, UnreadableError(cause)) for folder, cause in project.unlisted.items()]
+    """Sources come first, so that the rules for build files know what became of them.
+
+    A `quick` analysis, the hook's, reads only the given files and their headers, and leaves the support files alone.
+    """
+    project = Project(discover(paths, settings, look_around=not quick), settings)
+    selection = Selection(project.settings, project.packs)
+    files = [_failed(folder, UnreadableError(cause)) for folder, cause in project.tree.listing.unreadable.items()]
     files += _untrusted_packs(project, selection)
     if problem := project.compile_commands.problem:
         database = Source(project.compile_commands.path, "", Language.DOCUMENT)
@@ -66,36 +65,50 @@ def analyse(
     def examine_all(batch: list[str]) -> None:
         for file in map_files(lambda path: _examine(path, project, selection, packs_for), batch, settings.jobs):
             files.append(file)
-            progress(len(files), len(project.files))
+            progress(len(files), len(project.asked))
 
-    progress(0, len(project.files))
+    progress(0, len(project.asked))
     _ = project.index  # built here, so that workers inherit it
-    examine_all(project.paths(*_SOURCES))
-    files += list(_support_files(project, files))
+    in_other_style = _parts_in_another_style(project)
+    files += in_other_style.values()
+    asked = {path: language for path, language in project.asked.items() if path not in in_other_style}
+    examine_all([path for path, language in asked.items() if language in _SOURCES])
     project.source_findings = [finding for file in files for finding in file.findings]
-    sources_done = len(files)
-    examine_all([path for path, language in project.files.items() if language not in _SOURCES])
-    files += list(_support_files(project, files[sources_done:]))
+    examine_all([path for path, language in asked.items() if language not in _SOURCES])
+    if not quick and any(file.support for file in files):
+        from porter.engine.support_files import support_files
+
+        files += list(support_files(project, files, selection))
+    if project.tree.unknown_with_gpu_code or project.tree.listing.leaves_out_anything:
+        from porter.engine.unread import unread_files
+
+        uses_gpus = any(finding.edits for file in files for finding in file.findings) or bool(project.records.all)
+        uses_gpus = uses_gpus or any(path.endswith((".cu", ".hip", ".cuf")) for path in asked)
+        files += unread_files(project, selection, uses_gpus)
     return Analysis(project, sorted(files, key=lambda file: file.path))
 
 
 def _examine(path: str, project: Project, selection: Selection, packs_for: PackChoice) -> Examined:
     try:
         unit = project.unit(path)
-        findings, facts, giving_way = [], [], set()
+        findings: list[Finding] = []
+        facts, giving_way = [], set()
         for pack in packs_for(unit, project):
             checks = pack.checks_for(unit)
-            for check in checks:
-                for result in check.run(unit, project):
-                    if isinstance(result, Fact):
-                        facts.append(result)
-                    elif finding := _with_support(result, unit, project):
-                        findings.append(finding)
+            for result in (result for check in checks for result in check.run(unit, project)):
+                if isinstance(result, Fact):
+                    facts.append(result)
+                else:
+                    findings.append(result)
             if checks:
                 giving_way |= {code for code, rule in pack.rules.items() if rule.gives_way}
-        findings = settle(selection.filter(findings, unit), giving_way)
+        findings += list(lost_support(unit, project, findings))
+        file = Examined(path, with_includes(findings, unit, project), facts, hash(unit.text), unit.text.count("\n"))
+        file = with_lasting_points(file, unit, project, lambda found: selection.filter(found, unit))
+        findings = settle(file.findings, giving_way)
+        support = _support_needs(unit, project, findings)
         unit.free_syntax_trees()
-        return Examined(path, findings, facts, hash(unit.text), unit.text.count("\n"))
+        return file._replace(findings=findings, support=support)
     except UnreadableError as error:
         return Examined(path, [], []) if project.files[path] in _ONLY_CLUES else _failed(path, error, project)
     except PorterError:
@@ -105,6 +118,29 @@ def _examine(path: str, project: Project, selection: Selection, packs_for: PackC
             raise
         message = f"porter failed on this file and leaves it as it is: {error!r}"
         return Examined(path, [FAILURE.at(Source(path, "", Language.C), 0, message)], [])
+
+
+def _support_needs(unit: Source, project: Project, findings: list[Finding]) -> tuple[tuple[str, frozenset[str]], ...]:
+    in_use = unit.derived(files_in_use, project)
+    is_restored = any(finding.rule == SUPPORT_LOST.code for finding in findings)
+    by_path: dict[str, set[str]] = {path: set() for path in in_use if is_restored or os.path.lexists(path)}
+    for need in {need for finding in findings for need in finding.needs}:
+        by_path.setdefault(project.support.path_for(need, unit), set()).add(need)
+    return tuple((path, frozenset(needs)) for path, needs in by_path.items())
+
+
+def _parts_in_another_style(project: Project) -> dict[str, Examined]:
+    """The sources that stay as they are because their own record has another style. One of each part says so."""
+    left: dict[str, Examined] = {}
+    told = set()
+    for path in project.paths(Language.C) if len(project.records.all) > 1 else ():
+        record, style = project.records.governing(path), project.settings_at(path).style
+        if record and path in project.asked and style != project.settings.style:
+            message = f"{record.folder} was ported in {style} style, and is left out; run porter on it alone"
+            findings = [] if record.path in told else [OTHER_STYLE.at(Source(path, "", Language.C), 0, message)]
+            told.add(record.path)
+            left[path] = Examined(path, findings, [])
+    return left
 
 
 def _untrusted_packs(project: Project, selection: Selection) -> Iterator[Examined]:
@@ -118,35 +154,3 @@ def _untrusted_packs(project: Project, selection: Selection) -> Iterator[Examine
 def _failed(path: str, error: UnreadableError, project: Project | None = None) -> Examined:
     source = project.unit(path) if project and error.offset else Source(path, "", Language.C)
     return Examined(path, [UNREADABLE.at(source, error.offset, f"cannot be analysed: {error}")], [])
-
-
-def _with_support(finding: Finding, unit: Source, project: Project) -> Finding | None:
-    """The finding with the `#include` that it needs; None if all that it asks for is in place."""
-    if not finding.needs:
-        return finding
-    if isinstance(unit, CUnit):
-        finding = finding._replace(edits=(*finding.edits, *project.support.include_edits(unit, finding.needs)))
-    is_done = not finding.edits and all(map(project.support.provides, finding.needs))
-    return None if is_done and finding.severity is Severity.AUTOMATIC else finding
-
-
-def _support_files(project: Project, files: list[Examined]) -> Iterator[Examined]:
-    needs_by_path: dict[str, list[str]] = {}
-    for need in sorted({need for file in files for finding in file.findings for need in finding.needs}):
-        needs_by_path.setdefault(project.support.path_for(need), []).append(need)
-    for path, needs in needs_by_path.items():
-        is_new = not os.path.lexists(path)
-        try:
-            source = Source(path, project.support.frame(path), Language.C) if is_new else project.unit(path)
-        except UnreadableError as error:
-            yield _failed(path, error)
-            continue
-        text = project.support.extended(source.text, needs)
-        if text is None:
-            message = f"the port needs this file's name; rename the file, or restore its '{END_OF_SECTIONS}' line"
-            yield Examined(path, [SUPPORT.at(source, 0, message, severity=Severity.MANUAL)], [])
-        elif text != source.text:
-            sections = dict.fromkeys(need.partition(":")[0] for need in needs)
-            edit = Edit(0, 0 if is_new else len(source.text), text)
-            finding = SUPPORT.at(source, 0, f"support code for {', '.join(sections)}", [edit], needs=needs)
-            yield Examined(path, [finding], [], None if is_new else hash(source.text))

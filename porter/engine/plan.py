@@ -1,59 +1,23 @@
-"""The plan: each file's text before and after its fixes."""
+"""The plan: all that `apply` writes."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from porter.engine.analysis import Analysis, Examined
-from porter.engine.edits import apply_edits
-from porter.engine.own_rules import SUPPORT
-from porter.errors import UnreadableError
-from porter.frontends.reading import read_unit
-from porter.ir.findings import Finding
-from porter.ir.source import BYTE_EXACT, Language, Source
+from porter.engine.analysis import Analysis
+from porter.engine.changes import Change, Refusal, change_to
+from porter.engine.recording import record_changes
 
-
-class Change(NamedTuple):
-    source: Source  # empty for a new file
-    is_new: bool
-    findings: list[Finding]
-
-    @property
-    def path(self) -> str:
-        return self.source.path
-
-    @property
-    def before(self) -> bytes | None:
-        return None if self.is_new else self.source.text.encode(BYTE_EXACT)
-
-    @property
-    def after(self) -> bytes:
-        edits = (edit for finding in self.findings for edit in finding.edits)
-        return apply_edits(self.source.text, edits, self.source.newline).encode(BYTE_EXACT)
-
-
-class Refusal(NamedTuple):
-    """A file that porter leaves as it is, and why."""
-
-    path: str
-    cause: str
-
-
-CHANGED_SINCE_READ = "it changed after porter read it; run porter again"
+__all__ = ["Change", "Refusal", "plan"]
 
 
 def plan(analysis: Analysis, support_first: bool = True) -> Iterator[Change | Refusal]:
-    """One file at a time, so that a large tree is never all in memory."""
+    """One file at a time, so that a large tree is never all in memory.
+
+    The record and the support files come first, so that a run which is cut short leaves no ported file without them.
+    """
     changed = [file for file in analysis.files if any(finding.edits for finding in file.findings)]
-    return map(_change_to, sorted(changed, key=lambda file: (file.findings[0].rule == SUPPORT.code) != support_first))
-
-
-def _change_to(file: Examined) -> Change | Refusal:
-    if file.fingerprint is None:
-        return Change(Source(file.path, "", Language.DOCUMENT), True, file.findings)
-    try:
-        source = read_unit(file.path, Language.DOCUMENT)
-    except UnreadableError as error:
-        return Refusal(file.path, str(error))
-    if hash(source.text) != file.fingerprint:
-        return Refusal(file.path, CHANGED_SINCE_READ)
-    return Change(source, False, file.findings)
+    owns = analysis.project.support.owns
+    if support_first:
+        yield from record_changes(analysis, changed)
+    yield from map(change_to, sorted(changed, key=lambda file: owns(file.path) != support_first))
+    if not support_first:
+        yield from record_changes(analysis, changed)

@@ -31,7 +31,7 @@ def write_baseline(path: str, findings: list[Finding], project: Project) -> None
     from porter.output import writer
 
     folder = os.path.dirname(path)
-    checked = {os.path.relpath(each, folder or ".") for each in project.files}
+    checked = {os.path.relpath(each, folder or ".") for each in project.asked}
     counts = Counter(_keys(path, findings, project))
     for key, number in (_read(path) if os.path.exists(path) else {}).items():
         if key[0] not in checked and os.path.exists(os.path.join(folder, key[0])):

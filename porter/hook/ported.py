@@ -7,8 +7,7 @@ from itertools import islice
 
 from porter.discovery import is_generated_folder, language_of
 from porter.ir.source import Language
-from porter.paths import enclosing_folders
-from porter.vendors.back_ends import glance_at
+from porter.paths import enclosing_folders, start_of
 from porter.vendors.project import Project
 
 _MOST_FILES_READ = 200
@@ -27,6 +26,9 @@ def is_ported(path: str, model: str, project: Project, uses_model: bool = False)
     """The file itself decides, or else the headers that it includes, or else the nearest GPU code around it."""
     if project.settings.ported != "auto":
         return project.settings.ported == "yes"
+    is_source = project.files.get(path) in (Language.C, Language.FORTRAN)
+    if not is_source and (project.records.governing(path) or "ON_AMD" in project.unit(path).words):
+        return True
     if uses_model or (_includes_hip(path, project) if model == "hip" else _has_target_regions(path, project)):
         return True
     own = os.path.abspath(path)
@@ -48,8 +50,8 @@ def _has_target_regions(path: str, project: Project) -> bool:
 
 def _includes_hip(path: str, project: Project) -> bool:
     files = project.index.sees(path)
-    return any(map(project.support.owns, files)) or any(
-        header.startswith("hip/") for header in project.index.external_headers(files)
+    return any(
+        header.startswith("hip/") or project.support.owns(header) for header in project.index.external_headers(files)
     )
 
 
@@ -59,7 +61,7 @@ def _witnesses(folder: str, model: str) -> list[tuple[str, bool]]:
     after, before = _SIGNS[model]
     witnesses = []
     for path in islice(_sources_outwards(folder), _MOST_FILES_READ):
-        text = glance_at(path).lower()
+        text = start_of(path).lower()
         if any(sign in text for sign in (*after, *before)):
             witnesses.append((path, any(sign in text for sign in after)))
         if len(witnesses) > _ENOUGH_WITNESSES:

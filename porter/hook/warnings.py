@@ -28,6 +28,8 @@ def warnings(analysis: Analysis, everything: bool) -> Iterator[Finding]:
     project = analysis.project
     for file in analysis.files:
         findings = [finding for finding in file.findings if finding.severity is not Severity.NOTE]
+        if file.remembered and not everything:  # these were shown when the port was made
+            findings = [finding for finding in findings if finding not in file.remembered]
         if not findings or project.support.owns(file.path):
             continue
         if not everything and hip_twin(file.path, repository_of(os.path.dirname(os.path.abspath(file.path)))):

@@ -9,6 +9,7 @@ from porter.discovery import is_generated_folder
 from porter.engine.plan import Change, Refusal
 from porter.errors import PorterError
 from porter.output import writer
+from porter.output.bounds import Bounds
 from porter.output.patching import Outcome
 from porter.paths import lies_in, spelled
 
@@ -19,6 +20,12 @@ def write_copy(paths: list[str], root: str, planned: Iterable[Change | Refusal],
     """Nothing in `output` is overwritten, so hand edits there survive a second run."""
     outcome = Outcome([], [])
     handled = set()
+    bounds = Bounds(output)
+
+    def place(original: str | None, copy: str, ported: bytes | None) -> bool:
+        if cause := bounds.objection_to(copy):
+            outcome.refused.append(Refusal(copy, cause))
+        return not cause and _place(original, copy, ported, root, outcome)
 
     def counterpart(path: str) -> str:
         return spelled(os.path.join(output, os.path.relpath(path, root)))
@@ -29,11 +36,11 @@ def write_copy(paths: list[str], root: str, planned: Iterable[Change | Refusal],
             outcome.refused.append(step)
         elif not lies_in(step.path, root):
             outcome.refused.append(Refusal(step.path, "it lies above the folder that is being copied"))
-        elif _place(None if step.is_new else step.path, counterpart(step.path), step.after, outcome):
+        elif place(None if step.is_new else step.path, counterpart(step.path), step.after):
             outcome.written.append(counterpart(step.path))
     for original in _everything_in(paths, output):
         if original not in handled:
-            _place(original, counterpart(original), None, outcome)
+            place(original, counterpart(original), None)
     return outcome
 
 
@@ -44,12 +51,12 @@ def check_output_folder(output: str, root: str) -> None:
         raise PorterError(f"{output}: not a folder")
 
 
-def _place(original: str | None, copy: str, ported: bytes | None, outcome: Outcome) -> bool:
+def _place(original: str | None, copy: str, ported: bytes | None, root: str, outcome: Outcome) -> bool:
     try:
         os.makedirs(os.path.dirname(copy) or ".", exist_ok=True)
         if original and (os.path.islink(original) or os.path.isdir(original)):
             if not os.path.lexists(copy):
-                os.symlink(os.readlink(original), copy) if os.path.islink(original) else os.mkdir(copy)
+                os.symlink(_target_in_copy(original, root), copy) if os.path.islink(original) else os.mkdir(copy)
         elif not os.path.lexists(copy):
             _write(original, copy, ported)
             return True
@@ -60,6 +67,16 @@ def _place(original: str | None, copy: str, ported: bytes | None, outcome: Outco
     except OSError as error:
         outcome.refused.append(Refusal(copy, error.strerror or str(error)))
     return False
+
+
+def _target_in_copy(link: str, root: str) -> str:
+    """A link into the tree leads to the copy's file, and one out of it to where it led."""
+    written, target, top = os.readlink(link), os.path.realpath(link), os.path.realpath(root)
+    if not lies_in(target, top):
+        return written if os.path.isabs(written) else target
+    folder = os.path.dirname(link)
+    goes_by_the_outside = os.path.isabs(written) or written.count("../") > os.path.relpath(link, root).count("/")
+    return os.path.relpath(target, os.path.realpath(folder)) if goes_by_the_outside else written
 
 
 def _write(original: str | None, copy: str, ported: bytes | None) -> None:
@@ -82,5 +99,5 @@ def _everything_in(paths: list[str], output: str) -> Iterator[str]:
                 for child in children
                 if not (is_generated_folder(full := os.path.join(folder, child)) or lies_in(full, output))
             ]
-            entries = (spelled(os.path.join(folder, name)) for name in (*children, *files))
+            entries = (spelled(os.path.join(folder, name)) for name in (*children, *files) if name != ".git")
             yield from (each for each in entries if os.path.isfile(each) or os.path.isdir(each) or os.path.islink(each))

@@ -1,4 +1,4 @@
-"""Changing a tree in place, and changing it back."""
+"""Changing a tree in place."""
 
 import errno
 import os
@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from porter.engine.plan import CHANGED_SINCE_READ, Change, Refusal
+from porter.engine.changes import CHANGED_SINCE_READ, Change, Refusal
 from porter.errors import PorterError
 from porter.output import writer
-from porter.output.journal import FOLDER, Entry, Journal, journals_in, record
-from porter.paths import enclosing_folders, lies_in
+from porter.output.bounds import Bounds
+from porter.output.journal import Entry, Journal, journals_in, record
+from porter.paths import home_of_port
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -20,23 +21,31 @@ class Outcome(NamedTuple):
     refused: list[Refusal]
 
 
-def finish_interrupted(root: str, outcome: Outcome) -> None:
-    """Completes a run that was cut short, from its journal: a half-ported tree would be analysed differently."""
-    for journal in journals_in(root):
-        if journal.unfinished:
+def finish_interrupted(root: str, outcome: Outcome) -> list[Journal]:
+    """Completes this user's runs that were cut short. Returns the unfinished journals that came from elsewhere."""
+    folders = dict.fromkeys([home_of_port(root), os.path.abspath(root)])
+    unfinished = [journal for folder in folders for journal in journals_in(folder) if journal.unfinished]
+    foreign = [journal for journal in unfinished if not journal.was_written_here]
+    for journal in unfinished:
+        if journal not in foreign:
             _carry_out(journal, outcome, report_edited=False)
+    return foreign
 
 
 def patch(root: str, planned: Iterable[Change | Refusal], outcome: Outcome) -> None:
-    entries = _entries(planned, outcome.refused)
+    """The journal goes to the top of the port, so that one row of numbers orders all of its runs."""
+    home = home_of_port(root)
+    entries = _entries(planned, Bounds(home), outcome.refused)
     if first := next(entries, None):
-        _carry_out(record(root, chain([first], entries)), outcome, report_edited=True)
+        _carry_out(record(home, chain([first], entries)), outcome, report_edited=True)
 
 
-def _entries(planned: Iterable[Change | Refusal], refused: list[Refusal]) -> Iterator[Entry]:
+def _entries(planned: Iterable[Change | Refusal], bounds: Bounds, refused: list[Refusal]) -> Iterator[Entry]:
     for step in planned:
         if isinstance(step, Refusal):
             refused.append(step)
+        elif cause := bounds.objection_to(step.path):
+            refused.append(Refusal(step.path, cause))
         elif (entry := Entry(step.path, step.before, step.after)).before != entry.after:
             yield entry
 
@@ -44,7 +53,7 @@ def _entries(planned: Iterable[Change | Refusal], refused: list[Refusal]) -> Ite
 def _carry_out(journal: Journal, outcome: Outcome, report_edited: bool) -> None:
     any_in_place = False
     for path, before, after in journal.entries():
-        cause = _swap(path, before, after, outcome.written)
+        cause = swap(path, before, after, outcome.written)
         any_in_place |= cause is None
         if cause is not None and report_edited:
             outcome.refused.append(Refusal(path, cause or CHANGED_SINCE_READ))
@@ -54,7 +63,7 @@ def _carry_out(journal: Journal, outcome: Outcome, report_edited: bool) -> None:
         journal.discard()
 
 
-def _swap(path: str, expected: bytes | None, wanted: bytes | None, written: list[str]) -> str | None:
+def swap(path: str, expected: bytes | None, wanted: bytes | None, written: list[str]) -> str | None:
     """None once the file is as wanted; otherwise the cause, which is empty if someone has edited it."""
     try:
         if os.path.lexists(left_by_a_kill := writer.partial_name(path)):
@@ -71,40 +80,3 @@ def _swap(path: str, expected: bytes | None, wanted: bytes | None, written: list
         return error.strerror or str(error)
     written.append(path)
     return None
-
-
-def last_journal(path: str) -> Journal | None:
-    """The newest journal that has a file at or below a path."""
-    roots = enclosing_folders(path if os.path.isdir(path) else os.path.dirname(path) or ".")
-    for folder, children, _ in os.walk(path):
-        roots += [folder] * (FOLDER in children)
-        children[:] = [child for child in children if child not in (FOLDER, ".git")]
-    journals = [journal for root in dict.fromkeys(map(os.path.abspath, roots)) for journal in journals_in(root)]
-    newest_first = sorted(journals, key=lambda each: (os.path.getmtime(each.path), each.name), reverse=True)
-    return next((each for each in newest_first if any(lies_in(e.path, path) for e in each.entries())), None)
-
-
-def undo(journal: Journal, within: str) -> Outcome:
-    """The journal stays for as long as a file that it changed is not back as it was."""
-    outcome = Outcome([], [])
-    made, still_ported = [], False
-
-    def revert(entry: Entry) -> bool:
-        if not lies_in(entry.path, within):
-            return writer.content_of(entry.path) == entry.before
-        cause = _swap(entry.path, entry.after, entry.before, outcome.written)
-        if cause is not None:
-            outcome.refused.append(Refusal(entry.path, cause or "it was edited after `porter apply`"))
-        return cause is None
-
-    if journal.unfinished:  # or a later `apply` would finish what the user has taken back
-        journal = journal.finish()
-    for entry in journal.entries():
-        if entry.before is None:
-            made.append(entry)
-        else:
-            still_ported |= not revert(entry)
-    # Files that stay ported may need the support files.
-    if not still_ported and False not in list(map(revert, made)):
-        journal.discard()
-    return outcome

@@ -6,10 +6,11 @@ import shutil
 import stat
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
 from porter.errors import PorterError
+from porter.paths import home_of_port, project_folders, spelled
 
 
 @contextmanager
@@ -75,7 +76,18 @@ def remove(path: str) -> None:
 
 @contextmanager
 def exclusive(folder: str) -> Iterator[None]:
-    """Keeps a second porter out of a tree. The lock dies with the process, so none is ever stale."""
+    """Keeps a second porter out of a port, and out of the folders above it, while others beside it may run."""
+    home = home_of_port(folder)
+    with ExitStack() as locks:
+        for each in project_folders(home):
+            if each == home or os.access(each, os.R_OK):
+                locks.enter_context(_locked(spelled(each), is_shared=each != home))
+        yield
+
+
+@contextmanager
+def _locked(folder: str, is_shared: bool) -> Iterator[None]:
+    """The lock dies with the process, so none is ever stale."""
     import fcntl
 
     try:
@@ -84,7 +96,7 @@ def exclusive(folder: str) -> Iterator[None]:
         raise PorterError(f"{folder}: {error.strerror}") from error
     try:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, (fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
         except BlockingIOError:
             raise PorterError(f"{folder}: another porter is changing this tree; try again when it ends") from None
         except OSError:

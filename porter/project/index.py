@@ -52,7 +52,8 @@ def outline_of(unit: CUnit, interests: Interests) -> Outline:
 class Index:
     """Knows the names in the packs' tables, their targets, and those that a manifest `watches`."""
 
-    def __init__(self, interests: Interests, resolver: IncludeResolver) -> None:
+    def __init__(self, interests: Interests, resolver: IncludeResolver, is_support_file: Callable[[str], bool]) -> None:
+        self._is_support_file = is_support_file
         self._interests = interests
         self._resolver = resolver
         self._is_meant = cache(_is_meant)
@@ -93,7 +94,12 @@ class Index:
         return known | (candidates - reachable(shared, self._included))
 
     def resolve(self, includer: str, header: str, quoted: bool) -> str | None:
-        """The project's own file for an include; None for a system's or a vendor's header."""
+        """The project's own file for an include; None for a system's or a vendor's header.
+
+        porter's support files always count as outside headers, whether or not they exist yet.
+        """
+        if self._is_support_file(header):
+            return None
         found = self._resolver.resolve(includer, header, quoted)
         if not found or not self._interests.header(header):
             return found

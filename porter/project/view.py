@@ -17,6 +17,8 @@ from porter.paths import enclosing_folders
 from porter.project.compile_commands import CompileCommands
 from porter.project.includes import IncludeResolver
 from porter.project.index import Index, Interests, Outline, outline_of
+from porter.project.records import Records
+from porter.project.related import related_files
 from porter.project.support import Support
 from porter.project.unit_cache import UnitCache
 from porter.project.workers import map_files
@@ -29,14 +31,21 @@ _Shared = TypeVar("_Shared")
 
 
 class ProjectView(Memo, ABC):
-    def __init__(self, tree: Tree, settings: Settings, packs: Packs, configuration: Configuration) -> None:
+    def __init__(
+        self, tree: Tree, settings: Settings, packs: Packs, configuration: Configuration, records: Records
+    ) -> None:
         super().__init__()
         self.settings = settings
         self.packs = packs
         self.root = tree.root
-        self.support = Support(packs, tree.root)
-        self.files = {path: language for path, language in tree.files.items() if not self.support.owns(path)}
-        self.unlisted = tree.unreadable
+        self.tree = tree
+        self.records = records
+        self.support = Support(packs, tree, records.home, settings.self_contained)
+        # What is to be ported, and all that is in sight: that, and the related files around it.
+        self.asked = {path: language for path, language in tree.files.items() if not self.support.owns(path)}
+        related = related_files(tree, self.include_dirs) if tree.around else {}
+        in_sight = sorted((related | self.asked).items())
+        self.files = {path: language for path, language in in_sight if not self.support.owns(path)}
         top = enclosing_folders(tree.root)[-1]
         is_part_of_more = top != os.path.abspath(tree.root) and os.path.exists(os.path.join(top, ".git"))
         self.is_whole = tree.whole and not is_part_of_more  # whether all of the code is in sight
@@ -118,14 +127,16 @@ class ProjectView(Memo, ABC):
         """Reads every C-family file once. Also returns `summarise(unit)` for each, to spare another reading."""
 
         def outline(path: str) -> tuple[Outline, _Shared] | None:
-            units = () if self.support.owns(path) else c_units(self, [path])
+            units = c_units(self, [path])
             try:
                 return next(((outline_of(unit, interests), summarise(unit)) for unit in units), None)
             except UnreadableError:
                 return None
 
         paths = self.paths(Language.C)
-        index = Index(interests, IncludeResolver(paths, self.include_dirs, not self.is_whole))
+        unknown = set(self.tree.unknown) - self.files.keys()
+        resolver = IncludeResolver([*paths, *sorted(unknown)], self.include_dirs, not self.is_whole)
+        index = Index(interests, resolver, self.support.owns)
         summaries = {}
         while paths:
             for path, read in zip(paths, map_files(outline, paths, self.settings.jobs), strict=True):
@@ -134,6 +145,10 @@ class ProjectView(Memo, ABC):
                     self._word_lists.update([read[0].words])
                     summaries[path] = read[1]
             paths = index.missing()
+            # A file that a source includes is a source, whatever its suffix.
+            included = dict.fromkeys(sorted(unknown.intersection(paths)), Language.C)
+            self.asked |= included
+            self.files |= included
         return index, summaries
 
     def _reconfigure(self, configuration: Configuration, is_affected: Callable[[CUnit], bool]) -> None:

@@ -4,6 +4,8 @@ import os
 import re
 from functools import cache
 
+from porter.paths import start_of
+
 _LIBRARY = "(?=blas|fft|rand|sparse|solver)"
 _NVIDIA_IN_A_NAME = re.compile(rf"cuda|CUDA|Cuda|nvidia|NVIDIA|cu{_LIBRARY}")
 _AMD_IN_A_NAME = rf"(?:hip|rocm|amd|roc{_LIBRARY})"
@@ -29,17 +31,6 @@ def forget_folders() -> None:
     """Each analysis looks at the disk afresh."""
     for function in (_twin_at_or_above, _amd_entries, _is_twin):
         function.cache_clear()
-
-
-def glance_at(path: str) -> bytes:
-    """The start of a file that is not being analysed; nothing if it cannot be read."""
-    try:
-        if os.path.isfile(path):
-            with open(path, "rb") as file:
-                return file.read(1 << 16)
-    except OSError:
-        pass
-    return b""
 
 
 def _twin_beside(path: str) -> str | None:
@@ -90,4 +81,4 @@ def _sources_in(folder: str) -> list[str]:
 
 def _uses_hip(path: str) -> bool:
     signs = rb"include\s*[<\"]hip|\bhip[A-Z]\w+\s*\(|__global__"
-    return path.endswith(".hip") or bool(re.search(signs, glance_at(path)))
+    return path.endswith(".hip") or bool(re.search(signs, start_of(path)))

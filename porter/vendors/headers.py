@@ -43,7 +43,8 @@ def amd_headers_seen(unit: CUnit, project: Project) -> Iterator[str]:
 
 def amd_headers_of(paths: set[str], project: Project) -> Iterator[str]:
     headers = project.index.external_headers(paths)
-    yield from [RUNTIME] * any(each.endswith(_SUPPORT_FILE) for each in (*paths, *headers))
+    if any(header.endswith(_SUPPORT_FILE) for header in headers):
+        yield RUNTIME
     for header in headers:
         row = project.catalog.header(header)
         yield target_of(header, row) if row else header

@@ -8,6 +8,7 @@ from porter.frontends.c.unit import Call, CUnit
 from porter.ir.source import Site, words_in
 from porter.vendors.branches import is_two_vendor
 from porter.vendors.catalog import Header
+from porter.vendors.origin import hand_written_headers, is_porters
 from porter.vendors.project import Project
 from porter.vendors.switches import is_nvidia_side
 
@@ -120,16 +121,15 @@ def _libraries_beyond_cuda(project: Project) -> list[Header]:
 
 
 def uses_cuda(unit: CUnit, project: Project) -> bool:
-    """Whether a file is still to be ported: what is HIP already was written for HIP's meanings."""
+    """Whether a file was written for CUDA's meanings, as porter's own output was. HIP written by hand was not."""
     return unit.derived(_uses_cuda, project)
 
 
 def _uses_cuda(unit: CUnit, project: Project) -> bool:
     if is_nvidia_side(unit):
         return False
-    paths = project.index.visible_from(unit)
-    headers = project.index.external_headers(paths)
-    if "hip/hip_runtime.h" not in headers and not any(map(project.support.owns, paths)) and unit.suffix != ".hip":
+    headers = hand_written_headers(project, project.index.visible_from(unit))
+    if is_porters(project, unit.path) or ("hip/hip_runtime.h" not in headers and unit.suffix != ".hip"):
         return True
     apis = filter(None, map(project.catalog.api, unit.words & project.catalog.names))
     renamed = {api.name for api in apis if api.target not in ("", api.name)}

@@ -16,7 +16,10 @@ def test_configuration_is_found_above_the_path_and_adds_to_the_options(tree, nam
     for path in ("src/skip/a.cu", "src/also/a.cu", "src/a.cu"):
         tree.write(path, KERNEL)
     patch = tree.run("diff", "src", "--exclude", "also").stdout
-    assert [line for line in patch.splitlines() if line.startswith("+++")] == ["+++ b/src/a.cu"]
+    assert [line for line in patch.splitlines() if line.startswith("+++")] == [
+        "+++ b/src/a.cu",
+        "+++ b/src/porter-record.json",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,7 @@ def test_own_names_and_headers_are_known_across_files(tree):
     tree.write("b.cpp", '#include "cuda.h"\nint x = cuInit(0);\n')
     before = tree.snapshot()
     tree.port()
+    (tree.root / "porter-record.json").unlink()
     assert tree.snapshot() == {**before, "b.cpp": b'#include "hip/hip_runtime.h"\nint x = hipInit(0);\n'}
 
 

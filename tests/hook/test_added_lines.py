@@ -55,4 +55,4 @@ def test_git_is_needed_only_for_added_lines(tree):
     tree.write("a.cu", NEW)
     assert tree.run("check", env={"PATH": ""}).returncode == 1
     done = tree.run("check", "--staged", env={"PATH": ""})
-    assert (done.returncode, done.stderr[:12]) == (2, "porter: git,")
+    assert (done.returncode, done.stderr[:12]) == (2, "porter: git ")

@@ -1,0 +1,16 @@
+"""What the analysis holds of each file."""
+
+from typing import NamedTuple
+
+from porter.ir.findings import Fact, Finding
+
+
+class Examined(NamedTuple):
+    path: str
+    findings: list[Finding]
+    facts: list[Fact]
+    fingerprint: int | None = None  # of the text that the edits refer to; None if the file is new or unread
+    lines: int = 0
+    support: tuple[tuple[str, frozenset[str]], ...] = ()  # the support files that it uses, each with what it needs
+    hidden_points: tuple[tuple[Finding, bool], ...] = ()  # `review` findings that are not shown, and if accepted
+    remembered: tuple[Finding, ...] = ()  # those of `findings` that only the record knows

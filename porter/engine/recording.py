@@ -1,0 +1,170 @@
+"""Works out what the tree's records say once a port is applied."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+
+from porter import __version__
+from porter.engine.analysis import Analysis
+from porter.engine.anchors import Anchors
+from porter.engine.changes import Change, Refusal, change_to
+from porter.engine.edits import in_order
+from porter.engine.examined import Examined
+from porter.engine.own_rules import RECORDED
+from porter.frontends.reading import read_unit
+from porter.ir.findings import Edit, Finding, Severity
+from porter.ir.source import BYTE_EXACT, Language, Source
+from porter.paths import RECORD, lies_in, spelled
+from porter.project.records import Point, Record
+from porter.vendors.origin import AMD_HEADER, is_porters
+from porter.vendors.project import Project
+
+_INCLUDES_HIP = re.compile(rf'(?:^|include\s*[<"])(?:{AMD_HEADER.pattern}|[^"\n]*porter_\w+\.h)')
+_REWRITTEN = (Language.C, Language.FORTRAN)  # a change elsewhere can take away what raised a point in these
+
+
+def record_changes(analysis: Analysis, changed: list[Examined]) -> Iterator[Change]:
+    """A record is written with the port, and when the user chooses other settings for a ported tree."""
+    project = analysis.project
+    changed_paths = {file.path for file in changed}
+    for record, files in _files_by_record(analysis):
+        updated = _with_present_settings(record, project)
+        is_resettled = os.path.exists(record.path) and (updated.choices, updated.built_for) != (
+            record.choices,
+            record.built_for,
+        )
+        if is_resettled or any(file.path in changed_paths for file in files):
+            updated = _with_origins(updated, [file for file in files if file.path in changed_paths], project)
+            updated = _with_sections(updated, files, project)
+            lasting = [
+                file for file in files if file.path in changed_paths or project.files.get(file.path) in _REWRITTEN
+            ]
+            lasting = [file for file in lasting if not project.support.owns(file.path)]
+            points = [point for file in lasting for point in points_in(file, after_port=True)]
+            yield from change_of(with_points(updated, lasting, points))
+
+
+def _files_by_record(analysis: Analysis) -> list[tuple[Record, list[Examined]]]:
+    """The files that lie below no record get a new one."""
+    project = analysis.project
+    above = [os.path.dirname(path) or "." for file in analysis.files for path, _ in file.support]
+    home = next((folder for folder in above if lies_in(project.records.home, folder)), project.records.home)
+    is_copy = project.settings.self_contained
+    path = spelled(os.path.join(project.root if is_copy else home, RECORD))
+    new = Record(path, project.settings, project.site.architecture, __version__)
+    groups: dict[str, tuple[Record, list[Examined]]] = {}
+    for file in analysis.files:
+        record = project.records.governing(file.path) or new
+        if is_copy and not lies_in(record.path, project.root):
+            record = _moved_into(record, path)
+        groups.setdefault(record.path, (record, []))[1].append(file)
+    return [groups[path] for path in sorted(groups)]
+
+
+def _moved_into(record: Record, path: str) -> Record:
+    """What a record says of the part that is being copied."""
+    folder = os.path.dirname(path) or "."
+    return record._replace(
+        path=path,
+        ported=frozenset(each for each in record.ported if lies_in(each, folder)),
+        hand_written=frozenset(each for each in record.hand_written if lies_in(each, folder)),
+        sections=(),
+        points=tuple(point for point in record.points if lies_in(point.path, folder)),
+    )
+
+
+def _with_present_settings(record: Record, project: Project) -> Record:
+    """The build files count as updated only once all of them have been looked at."""
+    sees_all = project.tree.whole and lies_in(record.path, project.root) and not project.settings.select
+    settings = project.settings_at(record.path)
+    built_for = project.architecture_at(record.path) if sees_all else record.built_for
+    version = record.version if record.is_from_newer_porter else __version__
+    return record._replace(settings=settings, built_for=built_for, version=version)
+
+
+def _with_origins(record: Record, changed: list[Examined], project: Project) -> Record:
+    ported = set(filter(os.path.exists, record.ported))
+    hand_written = set(filter(os.path.exists, record.hand_written))
+    for file in (file for file in changed if project.files.get(file.path) is Language.C):
+        had_hip = file.path.endswith(".hip") or any(map(AMD_HEADER.match, project.index.external_headers([file.path])))
+        if had_hip and not is_porters(project, file.path):
+            hand_written.add(file.path)
+        elif had_hip or any(_INCLUDES_HIP.search(edit.text) for each in file.findings for edit in each.edits):
+            ported.add(file.path)
+    return record._replace(ported=frozenset(ported), hand_written=frozenset(hand_written))
+
+
+def _with_sections(record: Record, files: list[Examined], project: Project) -> Record:
+    """A header's sections follow from the sources, so only the others are kept."""
+    sections = {path: names for path, names in record.sections if os.path.exists(path)}
+    for file in files:
+        if project.support.owns(file.path) and not file.path.endswith(".h"):
+            change = change_to(file)
+            if isinstance(change, Change):
+                text = change.after.decode(BYTE_EXACT)
+                sections[file.path] = tuple(sorted(re.findall(r"porter: section (\w+/\w+)", text)))
+    return record._replace(sections=tuple(sections.items()))
+
+
+def points_in(file: Examined, after_port: bool, accepts: Callable[[Finding], bool] = lambda _: False) -> list[Point]:
+    """A file's `review` findings, tied to its lines as they are now or will be."""
+    shown = ((each, accepts(each)) for each in file.findings if each.severity is Severity.REVIEW)
+    findings = [*shown, *file.hidden_points]
+    change = change_to(file) if findings else None
+    if change is None or isinstance(change, Refusal):
+        return []
+    if not after_port:
+        change = change._replace(findings=[])
+    anchors = Anchors(change.after.decode(BYTE_EXACT))
+    line_after = _line_mapping(change)
+    return [
+        Point(
+            file.path, each.rule, anchors.of_line(line_after(each)), accepted, each.message, each.subject, each.library
+        )
+        for each, accepted in findings
+    ]
+
+
+def _line_mapping(change: Change) -> Callable[[Finding], int]:
+    """Tells the line on which a finding's place comes to lie."""
+    source = change.source
+    edits = in_order(edit for finding in change.findings for edit in finding.edits)
+    ends = [edit.end for edit in edits]
+    growth = [0, *accumulate(edit.text.count("\n") - source.text.count("\n", edit.start, edit.end) for edit in edits)]
+
+    def line_after(finding: Finding) -> int:
+        offset = source.line_starts[min(finding.line, len(source.line_starts)) - 1] + finding.column - 1
+        passed = bisect_right(ends, offset)
+        if passed < len(edits) and edits[passed].start < offset:
+            offset = edits[passed].start
+        return source.locate(offset)[0] + growth[passed]
+
+    return line_after
+
+
+def with_points(record: Record, files: list[Examined], points: Iterable[Point]) -> Record:
+    """With these points in place of what it had for these files."""
+    replaced = {file.path for file in files if file.fingerprint is not None}
+    others = (each for each in record.points if each.path not in replaced and os.path.exists(each.path))
+    return record._replace(points=tuple({*others, *points}))
+
+
+def change_of(record: Record) -> Iterator[Change]:
+    is_new = not os.path.exists(record.path)
+    source = Source(record.path, "", Language.DOCUMENT) if is_new else read_unit(record.path, Language.DOCUMENT)
+    if (text := record.text()) != source.text[source.start :].replace("\r\n", "\n"):
+        edit = Edit(source.start, len(source.text), text)
+        yield Change(source, is_new, [RECORDED.at(source, 0, "how this tree was ported", [edit])])
+
+
+def accepting(analysis: Analysis, accepts: Callable[[Finding], bool]) -> Iterator[Change]:
+    """The records, with these `review` findings marked as settled."""
+    for record, files in _files_by_record(analysis):
+        chosen = [
+            file for file in files if any(each.severity is Severity.REVIEW and accepts(each) for each in file.findings)
+        ]
+        if chosen:
+            points = [point for file in chosen for point in points_in(file, after_port=False, accepts=accepts)]
+            yield from change_of(with_points(record, chosen, points))

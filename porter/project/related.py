@@ -1,0 +1,67 @@
+"""The files around a part of a project that bear on its port, so that it is ported as it would be with the whole."""
+
+import os
+import re
+from collections.abc import Callable
+
+from porter.discovery import Tree, language_of
+from porter.discovery.languages import language_by_name
+from porter.ir.source import Language
+from porter.paths import lies_in, start_of
+from porter.project.includes import IncludeResolver
+
+_INCLUDE = re.compile(rb'include[ \t]*(["<])([^">\n]+)')
+_BUILDS = (Language.MAKE, Language.CMAKE)
+_WHOLE_FILE = 16 << 20
+
+
+def related_files(tree: Tree, include_dirs: Callable[[str], list[str]]) -> dict[str, Language]:
+    """For C, the files that share a translation unit with the part. For Fortran, where any file may use any other's
+    procedures, all of it. For a part without a build of its own, the build files above it."""
+    languages = set(tree.files.values())
+    around = {path: language_by_name(path) for path in tree.around}
+    related = set()
+    if Language.C in languages:
+        asked = {path for path, language in tree.files.items() if language is Language.C}
+        others = [path for path, language in around.items() if language is Language.C]
+        related |= _sharing_a_unit(asked, others, include_dirs)
+    if Language.FORTRAN in languages:
+        related |= {path for path, language in around.items() if language is Language.FORTRAN}
+    if languages.isdisjoint(_BUILDS):
+        builds = (path for path, language in around.items() if language in _BUILDS)
+        related |= {path for path in builds if lies_in(tree.root, os.path.dirname(path))}
+    return {path: language for path in related if (language := language_of(path))}
+
+
+def _sharing_a_unit(asked: set[str], others: list[str], include_dirs: Callable[[str], list[str]]) -> set[str]:
+    if not others:
+        return set()
+    resolver = IncludeResolver([*asked, *others], include_dirs, look_outside=False)
+    includes = {path: _includes_of(path) for path in (*asked, *others)}
+    by_name: dict[str, list[tuple[str, str, bool]]] = {}
+    for path in others:
+        for header, quoted in includes[path]:
+            by_name.setdefault(os.path.basename(header), []).append((path, header, quoted))
+
+    reached, pending = set(asked), list(asked)
+    includers: dict[str | None, list[str]] = {}
+    while pending:
+        path = pending.pop()
+        for includer, header, quoted in by_name.pop(os.path.basename(path), ()):
+            includers.setdefault(resolver.resolve(includer, header, quoted), []).append(includer)
+        new = set(includers.get(path, ())) - reached
+        reached |= new
+        pending += new
+
+    pending = list(reached)
+    while pending:
+        path = pending.pop()
+        found = (resolver.resolve(path, header, quoted) for header, quoted in includes[path])
+        new = {each for each in found if each and each in includes} - reached
+        reached |= new
+        pending += new
+    return reached - asked
+
+
+def _includes_of(path: str) -> list[tuple[str, bool]]:
+    return [(os.fsdecode(header), mark == b'"') for mark, header in _INCLUDE.findall(start_of(path, _WHOLE_FILE))]

@@ -1,0 +1,1 @@
+"""The GPU that a ported build is for."""

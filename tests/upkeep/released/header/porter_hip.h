@@ -1,0 +1,21 @@
+/* Written by porter: what this tree needs from CUDA that HIP lacks or does differently.
+   It suits ROCm 6.2 to 7.x and NVIDIA. You may edit it: porter only ever adds to it. */
+#ifdef __cplusplus
+extern "C++" { /* also where C headers are included inside extern "C" */
+#endif
+#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_NVIDIA__)
+#include <hip/hip_runtime.h>
+#endif
+
+/* porter: section cuda/names */
+/* CUDA's names, as AMD spells them. */
+#ifdef __HIP_PLATFORM_AMD__
+#define cudaDeviceSynchronize hipDeviceSynchronize
+#define cudaSuccess hipSuccess
+/* porter: end of lines */
+#endif
+
+/* porter: end of sections */
+#ifdef __cplusplus
+}
+#endif
