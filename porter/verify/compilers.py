@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from porter.errors import PorterError
-from porter.toolchain.flags import AMD_OFFLOAD, LENIENCY
+from porter.toolchain.flags import AMD_OFFLOAD, LENIENCY, TOLERANCE
 
 _VERSIONED = ("clang", "clang++", "flang", "flang-new")
 _OLDEST_LLVM, _NEWEST_LLVM = 16, 30
@@ -77,7 +77,7 @@ class Machine:
 
     def _hip_flags(self, family: str) -> tuple[str, ...]:
         # Device code is linked even for one unit, and may call what another unit defines.
-        flags = [f"--offload-arch={self._architecture}", *LENIENCY, "-Xoffload-linker", "--noinhibit-exec"]
+        flags = [f"--offload-arch={self._architecture}", *LENIENCY, *TOLERANCE, "-Xoffload-linker", "--noinhibit-exec"]
         if family in ("CC", "clang++"):
             flags.append(f"--rocm-path={self.rocm}")
         if family == "clang++":  # not ROCm's own, so it may know neither the release nor its device libraries

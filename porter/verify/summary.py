@@ -57,11 +57,10 @@ def _lines(verdict: Verdict) -> Iterator[str]:
         yield f"Flags: from {database.path} for {counted(covered, 'unit')}"
     elif database.problem:
         yield f"Flags: {database.path} was passed over: {database.problem}"
-    for blame, heading in _HEADINGS.items():
-        yield from _section(heading, [cause for cause in verdict.causes if cause.blame is blame])
+    yield from cause_lines(verdict.causes)
     if covered < total and any(cause.blame is Blame.UNEXPLAINED for cause in verdict.causes):
         yield ""
-        yield "If the build sets macros or include paths, give verify its compile_commands.json."
+        yield "If the build sets macros or include paths, give verify -D, compile_commands.json, or --build."
     yield from lines_of(verdict.inspection)
     blocked = verdict.count(Status.BLOCKED)
     waiting = f"; {blocked:,} more use a module that did not" if blocked else ""
@@ -74,13 +73,19 @@ def _target(verdict: Verdict) -> str:
     return f" for {verdict.project.site.architecture}" if for_gpu else ""
 
 
+def cause_lines(causes: list[Cause]) -> Iterator[str]:
+    for blame, heading in _HEADINGS.items():
+        yield from _section(heading, [cause for cause in causes if cause.blame is blame])
+
+
 def _section(heading: str, causes: list[Cause]) -> Iterator[str]:
     if causes:
         yield ""
         yield f"{heading}:"
     for cause in causes[:_CAUSES_SHOWN]:
-        yield f"  {counted(len(cause.units), 'unit')}: {cause.summary}"
-        for error in cause.errors[:_PLACES_SHOWN]:
+        units = cause.units - {""}
+        yield f"  {counted(len(units), 'unit')}: {cause.summary}" if units else f"  {cause.summary}"
+        for error in (each for each in cause.errors[:_PLACES_SHOWN] if each.path):
             yield f"    {error.path}:{error.line}" + ("" if error.message == cause.summary else f": {error.message}")
         if len(cause.errors) > _PLACES_SHOWN:
             yield f"    ... and {counted(len(cause.errors) - _PLACES_SHOWN, 'other place')}"
@@ -106,15 +111,19 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
             {"path": each.unit.path, "kind": each.unit.kind.name.lower(), "status": each.status.value}
             for each in verdict.results
         ],
-        "causes": [
-            {
-                "blame": cause.blame.value,
-                "summary": cause.summary,
-                "rule": cause.finding and cause.finding.rule,
-                "units": sorted(cause.units),
-                "errors": [error._asdict() for error in cause.errors],
-            }
-            for cause in verdict.causes
-        ],
+        "causes": causes_as_json(verdict.causes),
         **fields_of(verdict.inspection),
     }
+
+
+def causes_as_json(causes: list[Cause]) -> list[dict[str, Any]]:
+    return [
+        {
+            "blame": cause.blame.value,
+            "summary": cause.summary,
+            "rule": cause.finding and cause.finding.rule,
+            "units": sorted(cause.units - {""}),
+            "errors": [error._asdict() for error in cause.errors],
+        }
+        for cause in causes
+    ]
