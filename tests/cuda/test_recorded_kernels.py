@@ -10,7 +10,10 @@ from tests.wavefront.porting import kernels_that_differ
 KERNELS = Path(__file__).with_name("kernels")
 
 
-@pytest.mark.parametrize(("name", "release"), [("integers", "6.2"), ("integers", "7.1"), ("conversions", "6.2")])
+@pytest.mark.parametrize(
+    ("name", "release"),
+    [("integers", "6.2"), ("integers", "7.1"), ("conversions", "6.2"), ("packed", "6.2"), ("narrow", "6.2")],
+)
 def test_same_values_as_on_nvidia(name, release):
     assert kernels_that_differ(KERNELS / f"{name}.cu", release=release) == []
 

@@ -27,6 +27,10 @@ _NAMES_BY_SECTION = {
         *(f"__{name}2half_r{mode}" for name in _INTEGERS for mode in "zdu"),
         *("__hisinf", "__hne"),
     },
+    "bfloat16_bits": {
+        *("__ushort_as_bfloat16", "__short_as_bfloat16", "__bfloat16_as_ushort", "__bfloat16_as_short"),
+        *(f"CUDART_{name}_BF16" for name in "INF NAN MIN_DENORM MAX_NORMAL NEG_ZERO ONE".split()),
+    },
     "complex_range": {"cuCabsf", "cuCabs", "cuCdivf", "cuCdiv"},
 }
 TRIGGERS = set().union(*_NAMES_BY_SECTION.values())

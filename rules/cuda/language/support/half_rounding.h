@@ -1,12 +1,7 @@
-/* porter: needs dialect/preferred */
+/* porter: needs dialect/preferred dialect/saturation */
 /* ROCm 6 ignores the rounding mode between half and integers. Its __hisinf has no sign, and its __hne holds for NaN. */
 #if defined(__HIP_PLATFORM_AMD__) && defined(__HIP__)
 #include <hip/hip_fp16.h>
-#include <limits>
-template <class T> __device__ inline T porter_saturated(float x) {
-  typedef std::numeric_limits<T> limits;
-  return x != x ? 0 : x <= float(limits::min()) ? limits::min() : x >= float(limits::max()) ? limits::max() : T(x);
-}
 /* The nearest half, or its neighbour if that lies on the wrong side. `up` is 1, -1, or 0 for towards zero. */
 __device__ inline __half porter_directed_half(double x, int up) {
   __half_raw nearest = {{_Float16(x)}};
