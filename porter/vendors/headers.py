@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from porter.frontends.c.placement import include_guard
+from porter.frontends.c.placement import include_guard, insert_line
 from porter.frontends.c.preprocessor import Include
 from porter.frontends.c.unit import CUnit
+from porter.ir.findings import Edit, Rank
 from porter.vendors.catalog import Header
 from porter.vendors.project import Project
 
@@ -48,3 +49,12 @@ def amd_headers_of(paths: set[str], project: Project) -> Iterator[str]:
     for header in headers:
         row = project.catalog.header(header)
         yield target_of(header, row) if row else header
+
+
+def left_to_nvidia(unit: CUnit, include: Include) -> list[Edit]:
+    """Hides an include from AMD builds."""
+    line = include.directive.line
+    return [
+        insert_line(unit, line.start, "#ifndef __HIP_PLATFORM_AMD__", Rank.STARTS_GUARD),
+        insert_line(unit, line.end, "#endif", Rank.ENDS_GUARD),
+    ]

@@ -54,8 +54,8 @@ CASES = {
           nvrtcCreateProgram(&p, source, "k.cu", 0, NULL, NULL); // !
         }""",
     "libcu++": """
-        #include <cuda/std/array> // !
-        cuda::std::array<int, 2> a; // !
+        #include <cuda/std/chrono> // !
+        cuda::std::chrono::seconds a; // !
         void f() { at::cuda::barrier(); cuda::launch(); }""",
     "directed rounding": "__device__ double f(double x) { return __fma_ru(x, x, 1); } // !",
 }

@@ -119,10 +119,10 @@ def test_the_runtime_is_added_once_and_only_where_it_is_needed(tree):
 
 
 def test_an_optional_library_names_its_switch(tree):
-    tree.write("a.cu", "#ifdef USE_CUDNN\n#include <cudnn.h>\n#endif\n#ifdef VERBOSE\n#include <nvml.h>\n#endif\n")
-    cudnn, nvml = (finding.message for finding in tree.findings() if finding.rule == "CUDA112")
+    tree.write("a.cu", "#ifdef USE_CUDNN\n#include <cudnn.h>\n#endif\n#ifdef VERBOSE\n#include <cupti.h>\n#endif\n")
+    cudnn, cupti = (finding.message for finding in tree.findings() if finding.rule == "CUDA112")
     assert cudnn.endswith("Or build without USE_CUDNN.")
-    assert "without" not in nvml
+    assert "without" not in cupti
 
 
 def test_a_type_that_a_fix_repeats_is_renamed_too(tree):

@@ -1,0 +1,1 @@
+"""NVML's usual queries, through HIP and AMD's driver."""
