@@ -5,7 +5,8 @@ from functools import cached_property
 
 from porter.frontends.c.conditions import Lookup, condition_of, outcomes
 from porter.frontends.c.device_code import device_function_at, runs_only_on_gpu
-from porter.frontends.c.preprocessor import Conditional
+from porter.frontends.c.placement import include_guard
+from porter.frontends.c.preprocessor import Conditional, Macro
 from porter.frontends.c.scopes import Scope, scopes_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Span
@@ -108,7 +109,7 @@ def tests_in(unit: CUnit) -> list[Test]:
     }
     # Where HIP's compiler has tests of its own, a test of nvcc means nvcc.
     deliberate = {name for name, twins in _SEPARATE_HIP_TESTS.items() if twins & tested_for_hip}
-    redefined = {macro.name for macro in unit.macros}
+    redefined = {macro.name for macro in unit.macros if macro.name in NVIDIA_MACROS and _holds_on_amd(unit, macro)}
     skipped = {each.span for each in vendor_branches.vendor_choices(unit)}
     return [
         test
@@ -124,6 +125,14 @@ def tests_in(unit: CUnit) -> list[Test]:
         and not test.names & redefined
         and not _holds_only_pragmas(unit, conditional)
     ]
+
+
+def _holds_on_amd(unit: CUnit, macro: Macro) -> bool:
+    """Whether a definition of one of NVIDIA's macros is meant for AMD, and not for an editor or as a default."""
+    start = macro.directive.line.start
+    return all(
+        each is unit.derived(include_guard) for each in unit.nesting.around(start)
+    ) or vendor_branches.is_two_vendor(unit, start)
 
 
 def _holds_only_pragmas(unit: CUnit, conditional: Conditional) -> bool:

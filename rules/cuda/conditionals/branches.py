@@ -9,10 +9,12 @@ from porter.vendors.gpu_presence import may_have_kernels
 from porter.vendors.macros import NVIDIA_MACROS, Generation
 from porter.vendors.project import Project
 
+from . import _both_passes
 from ._own_mapping import maps_cuda_itself
 from ._rewriting import Rewriter
 
 TRIGGERS = NVIDIA_MACROS
+RULES_FROM = (_both_passes,)
 
 COMPILER_TEST = Rule(
     "COND101",
@@ -57,10 +59,20 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         return
     for choice in unit.derived(choices) if unit.conditionals else ():
         start = choice.test.conditional.branches[0].directive.argument.start
-        if choice.generation is None or unit.is_unseen(start):
+        if unit.is_unseen(start) or (maps_cuda_itself(unit, project) and not choice.is_essential):
             continue
-        if choice.is_essential or not maps_cuda_itself(unit, project):
-            yield from _rewritten(unit, choice, choice.generation, start)
+        sides = _both_passes.split_by_pass(choice.test)
+        if sides and unit.is_unseen(sides[0].body.start):
+            sides = None
+        if sides and (choice.generation or choice.test.is_settled):
+            yield from _both_passes.qualifier_findings(unit, project, *sides)
+        if not choice.generation:
+            continue
+        if sides and (finding := _both_passes.shown_to_both(unit, project, *sides)):
+            yield finding
+            if finding.edits:
+                continue
+        yield from _rewritten(unit, choice, choice.generation, start)
 
 
 def _rewritten(unit: CUnit, choice: Choice, generation: Generation, start: int) -> Iterator[Finding]:

@@ -1,0 +1,43 @@
+"""Finds the names of device functions by their words alone. Rules then read the few that matter as declarations."""
+
+import re
+from typing import NamedTuple
+
+from porter.frontends.c import lexer
+from porter.frontends.c.unit import CUnit
+from porter.vendors.execution_spaces import device_words
+from porter.vendors.project import Project
+
+_REST_OF_HEAD = re.compile(r"[^;{}()#=]*?(\w+)\s*\(")
+
+
+class Head(NamedTuple):
+    """Where a name follows a word for `__device__`."""
+
+    path: str
+    offset: int
+    word: str
+    says_host: bool
+
+    @property
+    def may_be_for_host(self) -> bool:
+        return self.says_host or self.word != "__device__"
+
+
+def device_heads(unit: CUnit, project: Project) -> dict[str, list[Head]]:
+    """Use through `project.digests`."""
+    heads: dict[str, list[Head]] = {}
+    for site in unit.sites(project.shared(device_words)):
+        if rest := _REST_OF_HEAD.match(unit.code, site.end):
+            says_host = "__host__" in rest[0] or lexer.word_before(unit.code, site.start) == "__host__"
+            heads.setdefault(rest[1], []).append(Head(unit.path, rest.start(1), site.name, says_host))
+    return heads
+
+
+def visible_device_heads(unit: CUnit, project: Project) -> dict[str, list[Head]]:
+    """Of the names that a file mentions, in all files that it can use. Use through `unit.derived`."""
+    heads: dict[str, list[Head]] = {}
+    for in_file in project.digests(project.index.visible_from(unit), device_heads, project):
+        for name in in_file.keys() & unit.words:
+            heads.setdefault(name, []).extend(in_file[name])
+    return heads

@@ -1,0 +1,119 @@
+"""Functions whose declaration and definition name different execution spaces."""
+
+from collections.abc import Iterator
+
+from porter.frontends.c import lexer
+from porter.frontends.c.device_code import device_function_at
+from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.keywords import RECORDS
+from porter.frontends.c.syntax.nodes import Declared, Entity
+from porter.frontends.c.syntax.tables import can_meet
+from porter.frontends.c.syntax.tree import syntax_of, unit_of
+from porter.frontends.c.unit import CUnit
+from porter.ir.findings import Edit, Finding, Rule, Severity
+from porter.ir.source import words_in
+from porter.project.c_names import names_in
+from porter.project.view import c_units
+from porter.vendors.execution_spaces import MACRO_FOR, SUPPORT_SECTION, Space, space_of
+from porter.vendors.names import is_gpu_source
+from porter.vendors.project import Project
+
+from ._device_heads import visible_device_heads
+
+REDECLARED = Rule(
+    "NVCC910",
+    "redeclared-space",
+    Severity.AUTOMATIC,
+    why="nvcc takes `__device__` from any one declaration of a function. To clang, a declaration without it is "
+    "another function.",
+    before="struct Span { float x; __host__ __device__ float twice() const; };\n"
+    "float Span::twice() const { return 2 * x; }",
+    after="PORTER_HOST_DEVICE float Span::twice() const { return 2 * x; }",
+)
+
+
+def check(unit: CUnit, project: Project) -> Iterator[Finding]:
+    if not is_gpu_source(unit, project):
+        return
+    heads = unit.derived(visible_device_heads, project)
+    qualified = {head.offset for each in heads.values() for head in each if head.path == unit.path}
+    in_doubt = {name for name, each in heads.items() if len({(head.word, head.says_host) for head in each}) > 1}
+    for site in unit.uses(heads):
+        is_suspect = site.start not in qualified or site.name in in_doubt
+        if is_suspect and not scopes_of(unit).function_at(site.start) and (function := _function_at(unit, site.start)):
+            others = (
+                _function_at(each, head.offset) for head in heads[site.name] for each in c_units(project, [head.path])
+            )
+            yield from _mended(unit, function, [function, *filter(None, others)], project)
+
+
+def _function_at(unit: CUnit, offset: int) -> Declared | None:
+    """Not a specialisation, nor an explicit instantiation: each may have a space of its own."""
+    declared = syntax_of(unit).declared_at(offset)
+    is_function = declared and declared.kind is Entity.FUNCTION and declared.template != ()
+    return declared if is_function and not unit.is_unseen(offset) else None
+
+
+def _mended(unit: CUnit, function: Declared, functions: list[Declared], project: Project) -> Iterator[Finding]:
+    same = [each for each in functions if _signature(each) == _signature(function) and _can_meet(each, function)]
+    if len({(unit_of(each).path, each.start) for each in same if each.body}) > 1:
+        return  # alternatives, such as one for the CPU and one for the GPU
+    spaces = {each: space_of(each, names_in(unit_of(each), project)) for each in same}
+    if len({each.owner for each in same if each.owner and each.owner.kind is Entity.RECORD}) > 1:
+        return  # members of namesakes, or of two specialisations
+    wanted = Space.UNSTATED
+    for space in spaces.values():
+        wanted |= space
+    if wanted is Space.DEVICE and _can_stay_a_host_overload(function, same):
+        return
+    if wanted in MACRO_FOR and spaces[function] != wanted:
+        edit = Edit.insert(_start_of_specifiers(function), f"{MACRO_FOR[wanted]} ")
+        message = f"{function.name} gets the execution space of its other declaration"
+        yield REDECLARED.at(unit, function.site.start, message, [edit], needs=[SUPPORT_SECTION], subject=function.name)
+
+
+def _can_stay_a_host_overload(function: Declared, same: list[Declared]) -> bool:
+    """A free function's prototype may also serve a CPU version. Device code needs it only before the definition."""
+    if function.body or (function.owner and function.owner.kind is Entity.RECORD):
+        return False
+    others = sorted((each for each in same if each is not function), key=lambda each: -each.start)
+    for other in {unit_of(each).path: each for each in others}.values():  # the first in each file
+        earlier = (site for site in unit_of(other).uses({function.name}) if site.start < other.start)
+        if any(device_function_at(unit_of(other), site.start) for site in earlier):
+            return False
+    return True
+
+
+def _signature(function: Declared) -> tuple[object, ...]:
+    owner = function.owner
+    scope = function.qualifiers[-1] if function.qualifiers else owner.name if owner else ""
+    parameters = [
+        (each.type.name, each.type.pointers + len(each.extents), each.type.is_reference, _points_to_const(each))
+        for each in function.parameters
+        if each.type.name != "void" or each.type.pointers
+    ]
+    after = function.code[function.parentheses.end : function.body.start if function.body else function.end]
+    return scope, parameters, "const" in words_in(after.partition(":")[0])
+
+
+def _points_to_const(parameter: Declared) -> bool:
+    return "const" in parameter.specifiers and bool(parameter.type.pointers or parameter.type.is_reference)
+
+
+def _can_meet(one: Declared, other: Declared) -> bool:
+    """Whether one build sees both. A class declares each member once, so two in it are overloads."""
+    if one is not other and one.owner is other.owner and one.owner and one.owner.kind is Entity.RECORD:
+        return False
+    return unit_of(one).path != unit_of(other).path or can_meet(unit_of(one), one.start, other.start)
+
+
+def _start_of_specifiers(function: Declared) -> int:
+    """After any `template <...>` and `extern "C"`, which must come first."""
+    if function.type.name:
+        start = function.type.span.start
+        keyword = lexer.word_before(function.code, start)
+        return function.code.rfind(keyword, 0, start) if keyword in (*RECORDS, "typename") else start
+    start = function.site.start
+    for qualifier in reversed(function.qualifiers):
+        start = function.code.rfind(qualifier, function.start, start)
+    return start

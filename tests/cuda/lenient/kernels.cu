@@ -1,0 +1,67 @@
+// What nvcc accepts, at most with a warning, and clang or HIP's headers do not.
+#include <utility>
+
+#include "span.h"
+
+template <class T> __host__ __device__ Span<T>::Span() : x(1) {}
+template <class T> __host__ __device__ typename Span<T>::Value Span<T>::twice() const { return 2 * x; }
+template <class T> __device__ T &Span<T>::at() { return x; }
+__device__ int next_lane() { return lane() + 1; }
+__device__ int lane() { return threadIdx.x % 32; }
+
+namespace shapes {
+struct Tent {
+  __device__ Tent(float width);
+  __device__ float at(float r) const;
+  float at(float r) { return r; }
+};
+Tent::Tent(float) {}
+float Tent::at(float r) const { return threadIdx.x - r; }
+}
+template <class Shape> __device__ decltype(std::declval<const Shape>().at(0.f)) weight(const Shape &shape) {
+  return shape.at(0.5f);
+}
+
+struct Pair {
+  float re, im;
+  __device__ Pair() : re(0), im(0) {}
+};
+struct Holder {
+  Pair pair;
+};
+struct Plain {
+  float x;
+  __device__ Plain() {}
+};
+template <class T> __device__ float first() {
+  __shared__ T one;
+  return one.re;
+}
+
+template <class T> struct View {
+  T *cells;
+#ifndef __CUDA_ARCH__
+  T operator[](int) const { return T(); }
+#else
+  __device__ T &operator[](int i) { return cells[i]; }
+#endif
+};
+float front(View<float> view) { return view[0]; }
+
+float complain(float x);
+template <class T> __host__ __device__ T checked(T x) { return x < 0 ? complain(x) : x; }
+
+__device__ double powi(double x, int n) { return n ? x * powi(x, n - 1) : 1; }
+typedef unsigned long ullong;
+typedef unsigned char uchar;
+int texture;
+
+__global__ void use(const float4 __restrict__ *from, float *out, View<float> view) {
+  __shared__ Pair tile[4][8], spare;
+  __shared__ Holder held;
+  __shared__ Plain plain;
+  const ullong MASK1 = 0x55;
+  Span<float> span;
+  *out = span.twice() + span.thrice() + span.same() + span.at() + lane() + mean(from->x, 1) + weight(shapes::Tent(1));
+  *out += tile[1][2].re + spare.im + held.pair.re + plain.x + first<Pair>() + view[0] + powi(checked(*out), 3) + MASK1;
+}
