@@ -53,7 +53,7 @@ def scan(
         _check_output(output)
     report = assess(analyse_with_progress(paths, settings), paths)
     form = form or _BY_SUFFIX.get(os.path.splitext(output or "")[1].lower(), Format.TEXT)
-    parts = _rendered(report, form, details, on_screen=not output and sys.stdout.isatty())
+    parts = _rendered(report, form, details, to_file=bool(output))
     if output:
         _write(output, map(str.encode, parts))
     else:
@@ -62,7 +62,7 @@ def scan(
         raise typer.Exit(1)
 
 
-def _rendered(report: Readiness, form: Format, details: bool, on_screen: bool) -> Iterator[str]:
+def _rendered(report: Readiness, form: Format, details: bool, to_file: bool) -> Iterator[str]:
     from porter.report import json_report, markdown, sarif, terminal
 
     if form is Format.HTML:
@@ -70,8 +70,10 @@ def _rendered(report: Readiness, form: Format, details: bool, on_screen: bool) -
 
         return html.render(report)
     if form is Format.TEXT:
+        width = terminal.WIDTH if to_file else terminal.screen_width()
+        on_screen = not to_file and sys.stdout.isatty()
         height = shutil.get_terminal_size().lines if on_screen else 0
-        return terminal.render(report, details, on_screen and in_colour(sys.stdout), height)
+        return terminal.render(report, details, on_screen and in_colour(sys.stdout), height, width)
     if form is Format.MARKDOWN:
         return markdown.render(report, details)
     return json_report.render(report) if form is Format.JSON else sarif.render(report)

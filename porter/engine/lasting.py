@@ -28,8 +28,8 @@ def with_lasting_points(
         is_known = point.rule in OWN_RULES or project.packs.origin(point.rule)[0]
         if line and is_known and (point.rule, line) not in live:
             column = len(unit.indent_at(unit.line_starts[line - 1])) + 1
-            about = {"subject": point.subject, "library": point.library}
-            remembered.append(Finding(point.rule, Severity.REVIEW, file.path, line, column, point.message, **about))
+            finding = Finding(point.rule, Severity.REVIEW, file.path, line, column, point.message)
+            remembered.append(finding._replace(subject=point.subject, library=point.library))
 
     def is_accepted(finding: Finding) -> bool:
         return finding.severity is Severity.REVIEW and (finding.rule, finding.line) in accepted

@@ -58,7 +58,7 @@ def built_in_targets() -> list[str]:
 
 def load_profile(settings: Settings) -> Profile:
     target = settings.target
-    if target.endswith(".toml"):
+    if target.lower().endswith(".toml"):
         path = target if os.path.exists(target) else os.path.join(settings.folder, target)
     elif target.lower() in built_in_targets():
         path = _built_in_path(target)

@@ -1,5 +1,5 @@
 # Written by porter: builds for the GPUs whose toolkit it finds. The project goes on naming NVIDIA's flags and
-# libraries, and on AMD this file translates them. You may edit it: porter only ever adds sections.
+# libraries, and on AMD this file translates them. porter updates what you have not edited.
 #   -DHIP_PLATFORM=amd, or -DHIP_PLATFORM=nvidia    chooses the vendor
 #   -DOFFLOAD_ARCH=gfx942                           another AMD GPU
 if(CMAKE_VERSION VERSION_LESS 3.21)

@@ -1,4 +1,4 @@
-# Written by porter: builds for the GPUs whose toolkit it finds. You may edit it: porter only ever adds sections.
+# Written by porter: builds for the GPUs whose toolkit it finds. porter updates what you have not edited.
 #   make HIP_PLATFORM=amd, or HIP_PLATFORM=nvidia    chooses the vendor
 #   make OFFLOAD_ARCH=gfx942                         another AMD GPU
 PORTER_GPU_MK := $(lastword $(MAKEFILE_LIST))

@@ -1,5 +1,5 @@
 /* Written by porter: what this tree needs from CUDA that HIP lacks or does differently.
-   It suits ROCm 6.2 to 7.x and NVIDIA. You may edit it: porter only ever adds to it. */
+   It suits ROCm 6.2 to 7.x and NVIDIA. porter updates what you have not edited. */
 #ifdef __cplusplus
 extern "C++" { /* also where C headers are included inside extern "C" */
 #endif

@@ -1,5 +1,5 @@
 /* Written by porter: profiler ranges through ROCTX on AMD (link with -lroctx64) and NVTX on NVIDIA.
-   You may edit it: porter only ever adds sections. */
+   porter updates what you have not edited. */
 #if !defined(__HIP__) && !defined(__HIP_PLATFORM_AMD__) && __has_include(<nvtx3/nvToolsExt.h>)
 #define PORTER_USES_NVTX
 #include <nvtx3/nvToolsExt.h>

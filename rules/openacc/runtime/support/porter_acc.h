@@ -1,5 +1,5 @@
 /* Written by porter: what this tree used from OpenACC's runtime library, in terms of OpenMP.
-   You may edit it: porter only ever adds sections. */
+   porter updates what you have not edited. */
 #ifdef _OPENMP
 #include <omp.h>
 #include <stddef.h>
