@@ -6,6 +6,7 @@ import typer
 
 from porter import __version__
 from porter.cli import explain, port, scan, verify
+from porter.cli.help import FittedCommand
 
 app = typer.Typer(
     add_completion=False,
@@ -13,13 +14,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(scan.scan)
-app.command()(port.diff)
-app.command()(port.apply)
-app.command()(port.accept)
-app.command()(port.undo)
-app.command()(verify.verify)
-app.command()(explain.explain)
+app.command(cls=FittedCommand)(scan.scan)
+app.command(cls=FittedCommand)(port.diff)
+app.command(cls=FittedCommand)(port.apply)
+app.command(cls=FittedCommand)(port.accept)
+app.command(cls=FittedCommand)(port.undo)
+app.command(cls=FittedCommand)(verify.verify)
+app.command(cls=FittedCommand)(explain.explain)
 
 
 @app.command()

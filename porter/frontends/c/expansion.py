@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from porter.errors import UnreadableError
 from porter.frontends.c import lexer
 
 _DEEPEST = 16
 _LONGEST = 1 << 16
+_LONGEST_STEP = 1 << 20
 _WORD = re.compile(r"\b[A-Za-z_]\w*", re.ASCII)
 _PARAMETER_USE = re.compile(r'"(?:[^"\\]|\\.)*"|\s*##\s*|(#\s*)?\b([A-Za-z_]\w*)', re.ASCII)
 
@@ -29,7 +31,13 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+def check_length(expanded: int) -> None:
+    if expanded > _LONGEST_STEP:
+        raise UnreadableError("a macro in it expands to more than porter's limit of 1 MiB")
+
+
 def expand(text: str, definitions: Mapping[str, Definition], active: tuple[str, ...] = ()) -> str:
+    check_length(len(text))
     code = lexer.code_of(text)
     expanded, done = "", 0
     for word in _WORD.finditer(code):

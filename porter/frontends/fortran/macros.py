@@ -2,6 +2,7 @@
 
 import re
 
+from porter.frontends.c.expansion import check_length
 from porter.frontends.c.preprocessor import Macro
 from porter.frontends.fortran.fragment import Fragment
 from porter.frontends.fortran.lexer import lowered
@@ -64,6 +65,7 @@ class Macros:
             end = text.closing(opening.end() - 1) + 1
             arguments = [each.code for each in text.part(opening.end(), end - 1).split()]
             values = dict(zip(map(str.lower, macro.parameters), arguments, strict=True))
+            check_length(len(text.code) + sum(len(values.get(name, "")) for name in _WORD.findall(body)))
             body = _WORD.sub(lambda name: values.get(name[0], name[0]), body)
         return None if body == text.code[word.start() : end] else text.replaced(word.start(), end, body)
 

@@ -14,6 +14,7 @@ import porter
 from porter.errors import UnreadableError
 
 SECONDS_ALLOWED = 30
+MIB_ALLOWED = 1024
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; from porter.frontends.c.clang.worker import serve; serve()"
 
@@ -75,6 +76,8 @@ def ask(job: Job, question: str, *arguments: object) -> Any:
         _worker.cache_clear()
         if -worker.process.wait() in (signal.SIGPROF, signal.SIGALRM):
             cause = f"the C parser, libclang, needs more than {SECONDS_ALLOWED} seconds for it"
+        elif -worker.process.wait() == signal.SIGABRT:
+            cause = f"the C parser, libclang, needs more than {MIB_ALLOWED:,} MiB for it, as a macro bomb does"
         else:
             cause = "the C parser, libclang, crashes on it, as it does on thousands of nested statements"
         worker.close()
