@@ -2,7 +2,6 @@
 
 from abc import ABC
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from porter.frontends.c.syntax.expressions import ExpressionReader, Name
 from porter.frontends.c.syntax.keywords import (
@@ -22,15 +21,15 @@ from porter.ir.source import Span
 _INDIRECTIONS = ("*", "&", "&&")
 
 
-@dataclass
 class Head:
     """All that stands before a declarator's brackets, initialiser or parameters."""
 
-    type: WrittenType = field(default_factory=WrittenType)
-    name: Name | None = None
-    specifiers: set[str] = field(default_factory=set)
-    attributes: list[tuple[str, Span]] = field(default_factory=list)
-    end: int = 0  # the index of the token after it
+    def __init__(self, written: WrittenType) -> None:
+        self.type = written
+        self.name: Name | None = None
+        self.specifiers: set[str] = set()
+        self.attributes: list[tuple[str, Span]] = []
+        self.end = 0  # the index of the token after it
 
 
 class HeadReader(ExpressionReader, ABC):

@@ -1,0 +1,181 @@
+"""The call graph of a project, as its build for AMD sees it."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from pathlib import PurePath
+
+from porter.analysis.device.calls import CallGraph
+from porter.analysis.device.linkage import is_private
+from porter.discovery.languages import language_by_name
+from porter.errors import UnreadableError
+from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.constants import Constants
+from porter.frontends.c.syntax.nodes import Declared, Entity, Form
+from porter.frontends.c.syntax.tree import unit_of
+from porter.frontends.c.syntax.types import Types
+from porter.frontends.c.unit import CUnit
+from porter.ir.source import BYTE_EXACT, Language, words_in
+from porter.paths import start_of
+from porter.project.view import c_units
+from porter.vendors.project import Project
+from porter.vendors.types import constants_in, types_in
+
+_SEARCHES_WORTH_AN_INDEX = 100
+_WHOLE_FILE = 16 << 20
+_BUILDS = (Language.MAKE, Language.CMAKE, Language.BUILD)
+_BUILDS_A_LIBRARY = (
+    r"\b(?:SHARED|EXPORT|PUBLIC_HEADER|LTLIBRARIES|\w*_HEADERS\s*=|\w*Extension\s*\(|shared_library)|-shared\b|\$[({]AR[)}]"
+    r"|\bar\s+-?[cr]|(?i:install)\b.*(?:\.(?:cu)?h\b|\.hpp\b|(?i:include|headers))|_add_(?:module|mex)"
+)
+
+
+def call_graph_of(project: Project) -> CallGraph:
+    return project.shared(_call_graph_of)
+
+
+def _call_graph_of(project: Project) -> CallGraph:
+    return CallGraph(_Files(project))
+
+
+class _Files:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._holders: dict[str, list[str]] = {}
+        self._is_indexed = False
+        self._closure = lru_cache(maxsize=64)(project.index.compiled_with)
+
+    def holding(self, word: str) -> list[str]:
+        if not self._is_indexed and len(self._holders) > _SEARCHES_WORTH_AN_INDEX:
+            self._index_all_words()
+        if not self._is_indexed and word not in self._holders:
+            self._holders[word] = [path for path, words in self._word_lists.items() if f" {word} " in words]
+        return self._holders.get(word, [])
+
+    def _index_all_words(self) -> None:
+        self._holders, self._is_indexed = {}, True
+        for path, word_list in self._word_lists.items():
+            for word in word_list.split():
+                self._holders.setdefault(word, []).append(path)
+
+    @cached_property
+    def _word_lists(self) -> dict[str, str]:
+        project = self._project
+        paths = (path for path in project.index.paths if path not in project.nvidia_side)
+        return dict(project.digests((path for path in paths if not project.support.owns(path)), _word_list))
+
+    def units(self, paths: Iterable[str]) -> Iterable[CUnit]:
+        return (unit for unit in c_units(self._project, paths) if _is_readable(unit))
+
+    def compiled_with(self, path: str) -> set[str]:
+        return self._closure(path)
+
+    def included_by(self, path: str) -> set[str]:
+        return self._project.index.sees(path)
+
+    def types(self, unit: CUnit) -> Types:
+        return types_in(unit, self._project)
+
+    def constants(self, unit: CUnit) -> Constants:
+        return constants_in(unit, self._project)
+
+    def may_be_pasted(self, name: str, path: str) -> bool:
+        near = self.compiled_with(path)
+        patterns = set().union(*self._project.digests(near, _pasted_names))
+        fitting = [pattern for pattern in patterns if re.fullmatch(pattern, name)]
+        if not fitting or any(pattern.replace(r"\w*", "") for pattern in fitting):
+            return bool(fitting)
+        # A macro that only joins its arguments needs to be given the first piece.
+        pieces = (name[:length] for length in range(2, len(name)))
+        return any(not near.isdisjoint(self.holding(piece)) and self._is_an_argument(piece, near) for piece in pieces)
+
+    def _is_an_argument(self, word: str, near: set[str]) -> bool:
+        units = self.units(near.intersection(self.holding(word)))
+        return any(re.search(rf"[A-Z]\w*\(\s*{word}\s*,", unit.code) for unit in units)
+
+    def is_set_by_build(self, macro: str) -> bool:
+        return f"D{macro}" in self._build_words
+
+    def is_used_only_here(self, declared: Declared) -> bool:
+        unit = unit_of(declared)
+        if not all(self._project.digests(self.holding(declared.name), _is_readable)):
+            return False
+        if not unit.is_header and is_private(declared):
+            return True
+        if not self._project.lists_every_file or declared.name in self._words_out_of_sight:
+            return False
+        if _is_private_member(declared):
+            return True
+        has_c_linkage = unit.suffix == ".c" or any(
+            isinstance(each, Declared) and re.match(r'extern\s*"', each.text)
+            for each in (declared, *declared.ancestors())
+        )
+        if has_c_linkage:  # other languages can call it, and the driver can load a kernel by its name
+            return self._is_a_program and "__global__" not in declared.specifiers
+        is_for_users = declared.body is not None and "include" in PurePath(unit.path).parts
+        return not unit.is_header or (self._is_a_program and not is_for_users)
+
+    def _out_of_sight(self, *languages: Language) -> list[str]:
+        """The other files of a project of which only a part is ported."""
+        project = self._project
+        return [
+            path for path in project.tree.around if path not in project.files and language_by_name(path) in languages
+        ]
+
+    @cached_property
+    def _words_out_of_sight(self) -> set[str]:
+        return set().union(*(words_in(_text_of(path)) for path in self._out_of_sight(Language.C)))
+
+    @cached_property
+    def _build_text(self) -> str:
+        texts = [*(unit.text for unit in self._project.units(*_BUILDS)), *map(_text_of, self._out_of_sight(*_BUILDS))]
+        return re.sub(r"#.*", "", "\n".join(texts))
+
+    @cached_property
+    def _build_words(self) -> set[str]:
+        return words_in(self._build_text)
+
+    @cached_property
+    def _is_a_program(self) -> bool:
+        """Whether the tree builds programs of C and C++ alone, and no library for others to call."""
+        has_fortran = self._project.paths(Language.FORTRAN) or self._out_of_sight(Language.FORTRAN)
+        if has_fortran or re.search(_BUILDS_A_LIBRARY, self._build_text):
+            return False
+        if any(re.search(r"\bint\s+main\s*\(", _text_of(path)) for path in self._out_of_sight(Language.C)):
+            return True
+        return any(unit.call_at(site) for unit in self.units(self.holding("main")) for site in unit.uses({"main"}))
+
+
+def _text_of(path: str) -> str:
+    return start_of(path, _WHOLE_FILE).decode(BYTE_EXACT)
+
+
+def _is_private_member(declared: Declared) -> bool:
+    record = declared.owner
+    if not record or record.kind is not Entity.RECORD or not record.body:
+        return False
+    labels = [each.text for each in record.body.statements if each.kind is Form.LABEL and each.start < declared.start]
+    return labels[-1].startswith("private") if labels else "class" in record.specifiers
+
+
+def _is_readable(unit: CUnit) -> bool:
+    try:
+        _ = scopes_of(unit)
+    except UnreadableError:  # the engine reports it
+        return False
+    return True
+
+
+def _word_list(unit: CUnit) -> tuple[str, str]:
+    return unit.path, unit.word_list
+
+
+def _pasted_names(unit: CUnit) -> set[str]:
+    """Patterns for the names that a file's macros make with `##`."""
+    patterns = set()
+    for macro in unit.macros if "##" in unit.text and _is_readable(unit) else ():
+        for pasted in re.findall(r"\w+(?:\s*##\s*\w+)+", unit.seen_code[slice(*macro.body)]):
+            pieces = re.findall(r"\w+", pasted)
+            given = {*(macro.parameters or ()), "__VA_ARGS__"}
+            patterns.add("".join(r"\w*" if piece in given else piece for piece in pieces))
+    return patterns
