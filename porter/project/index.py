@@ -63,12 +63,14 @@ class Index:
         self._declarations: dict[str, dict[str, list[Declaration]]] = {}
         self._sorted: dict[tuple[str, str], tuple[list[Declaration], list[Declaration], list[int]]] = {}
         self._included_unseen: set[str] = set()
+        self._word_lists: dict[str, str] = {}
         self.pragma_makers: set[str] = set()
         self.openacc_speakers: set[str] = set()
         self._last_closure: tuple[str, set[str]] = ("", set())
 
     def add(self, path: str, outline: Outline) -> None:
         self._included[path], self._external[path] = [], []
+        self._word_lists[path] = outline.words[1]
         if outline.makes_pragmas:
             self.pragma_makers.add(path)
         if outline.speaks_openacc:
@@ -109,6 +111,11 @@ class Index:
     def paths(self) -> list[str]:
         """Every file that has been added: the tree's, and the headers that those include from around it."""
         return list(self._included)
+
+    def paths_with(self, words: Iterable[str]) -> list[str]:
+        """The files that have one of these words, if only in a comment. No file is read again for this."""
+        spaced = [f" {word} " for word in words]
+        return [path for path, word_list in self._word_lists.items() if any(word in word_list for word in spaced)]
 
     def sees(self, path: str) -> set[str]:
         """A file and all that it includes, directly or not."""

@@ -13,7 +13,7 @@ CASES = {
     "macros and inactive branches": "#define F(p) \\\n  @cudaFree(p)\n#if 0\n@cudaFree(p);\n#endif",
     "members": "void f(T t, T *p) { t.cudaFree(); p->cudaFree(); p -> cudaSuccess = @cudaSuccess; }",
     "a local named like a type": """
-        void f() { @cudaError_t cudaError = @cudaGetLastError(); use(cudaError); }
+        void f() { @cudaError_t cudaError = @cudaDeviceReset(); use(cudaError); }
         void g() { @cudaArray *array; }""",
     "a variable named like its own type": "void f() { @cudaArray *cudaArray; use(&cudaArray); }",
     "a later declarator": "void f() { int a = 1, cudaFree, b; cudaFree = 2; } void g() { @cudaFree(0); }",

@@ -36,6 +36,7 @@ def first_include_point(unit: CUnit) -> int:
             or (directive.keyword == "pragma" and argument == "once")
             # Feature macros such as _GNU_SOURCE must precede every header; others might upset a header.
             or (directive.keyword == "define" and (argument.startswith("_") or " " not in argument))
+            or (directive.keyword == "define" and "_API_PER_THREAD_DEFAULT_STREAM" in argument)
         )
         if not leads or unit.code[point : directive.line.start].strip():
             break

@@ -7,6 +7,8 @@ from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.vendors.project import Project
 
+from ._texture_settings import has_texture_units, needs_software
+
 TRIGGERS = {"tex1D*", "tex2D*", "tex3D*", "texCubemap*", "surf1D*", "surf2D*", "surf3D*", "surfCubemap*", "surface"}
 
 NO_TEXTURES = Rule(
@@ -24,11 +26,12 @@ _FETCH = r"tex(?:[123]D|Cubemap)(?:fetch|Layered)?(?:Lod|Grad|gather)?|surf(?:[1
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     architecture = project.site.architecture
-    has_none = architecture.startswith(("gfx94", "gfx95"))
+    has_none = not has_texture_units(project)
+    in_software = {"tex1Dfetch", "tex1D", "tex2D"} if has_none and project.shared(needs_software) else set()
     names = {
         name for prefix in ("tex", "surf") for name in unit.words_starting(prefix) if re.compile(_FETCH).fullmatch(name)
     }
-    for call in unit.calls(names):
+    for call in unit.calls(names - in_software):
         name = call.name.name
         is_extended = name.endswith(("Lod", "Grad", "gather"))
         if (has_none or (is_extended and architecture == "gfx90a")) and call.arguments:

@@ -1,0 +1,1 @@
+"""Where AMD's runtime behaves differently."""

@@ -1,0 +1,1 @@
+"""CUDA's vector types, which are plain structs."""
