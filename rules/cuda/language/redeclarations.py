@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from porter.frontends.c import lexer
 from porter.frontends.c.device_code import device_function_at
 from porter.frontends.c.scopes import scopes_of
-from porter.frontends.c.syntax.keywords import RECORDS
+from porter.frontends.c.syntax.keywords import NEVER_DECLARING, RECORDS
 from porter.frontends.c.syntax.nodes import Declared, Entity
 from porter.frontends.c.syntax.tables import can_meet
 from porter.frontends.c.syntax.tree import syntax_of, unit_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
-from porter.ir.source import words_in
+from porter.ir.source import Site, words_in
 from porter.project.c_names import names_in
 from porter.project.view import c_units
 from porter.vendors.execution_spaces import MACRO_FOR, SUPPORT_SECTION, Space, space_of
@@ -39,12 +39,20 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     qualified = {head.offset for each in heads.values() for head in each if head.path == unit.path}
     in_doubt = {name for name, each in heads.items() if len({(head.word, head.says_host) for head in each}) > 1}
     for site in unit.uses(heads):
-        is_suspect = site.start not in qualified or site.name in in_doubt
+        is_suspect = site.name in in_doubt if site.start in qualified else _may_be_a_head(unit, site)
         if is_suspect and not scopes_of(unit).function_at(site.start) and (function := _function_at(unit, site.start)):
             others = (
                 _function_at(each, head.offset) for head in heads[site.name] for each in c_units(project, [head.path])
             )
             yield from _mended(unit, function, [function, *filter(None, others)], project)
+
+
+def _may_be_a_head(unit: CUnit, site: Site) -> bool:
+    """Rules out most calls by what stands before them. A constructor may follow the end of a statement."""
+    before = unit.code[lexer.skip_space_back(unit.code, site.start) - 1]
+    if before in "=(,+-/!?[<|" or lexer.character_after(unit.code, site.end) != "(":
+        return False
+    return lexer.word_before(unit.code, site.start) not in NEVER_DECLARING
 
 
 def _function_at(unit: CUnit, offset: int) -> Declared | None:
