@@ -20,6 +20,9 @@ _ATTRIBUTE_STATEMENT = re.compile(
     r"(dimension|allocatable|pointer|target|optional|value|volatile|save|external|intrinsic|contiguous|public|private"
     r"|enumerator|intent\s*\([\w\s]*\))\s*(?:::)?"
 )
+_CUDA_ATTRIBUTES = re.compile(r"attributes\s*\(([\w\s,]*)\)\s*(?:::)?")
+# A port keeps CUDA Fortran's attribute as a comment behind the declaration, so that later runs still know the data.
+_MOVED_ATTRIBUTE = re.compile(r"[ \t]*!@(device|managed|constant)\b")
 _BLOCK = r"/[\w\s$]*/"
 _ENTITY = re.compile(r"([a-z_][\w$]*)\s*(\()?")
 
@@ -48,6 +51,8 @@ def _declared_by(text: Fragment, unit: FortranUnit) -> Iterator[Declared]:
             yield from _entities(pair.part(1, -1), {"overlaid"}, unit)
     elif match := _ATTRIBUTE_STATEMENT.match(code):
         yield from _entities(text.part(match.end()), {_attribute(match[1])}, unit)
+    elif match := _CUDA_ATTRIBUTES.match(code):
+        yield from _entities(text.part(match.end()), set(re.findall(r"\w+", match[1])), unit)
     elif match := re.match(r"parameter\s*\(", code):
         yield from _entities(text.part(match.end(), -1), {"parameter"}, unit)
     elif code.startswith("common"):
@@ -69,8 +74,10 @@ def _typed(text: Fragment, unit: FortranUnit) -> Iterator[Declared]:
     if len(halves) == 2 and halves[0].code:
         kind, *listed = halves[0].split()
         shapes = [_bounds(each, unit) for each in listed if each.code.startswith("dimension")]
-        spelling = "" if kind.code.startswith("attributes") else _written(kind, unit)
-        for entity in _entities(halves[1], {_attribute(each.code) for each in listed}, unit):
+        spelling, attributes = _written(kind, unit), {_attribute(each.code) for each in listed}
+        if moved := _MOVED_ATTRIBUTE.match(unit.text, text.span.end):
+            attributes.add(moved[1])
+        for entity in _entities(halves[1], attributes, unit):
             yield entity._replace(type=spelling, bounds=entity.bounds or next(iter(shapes), ()))
     elif match := _TYPE.match(text.code):
         end = text.closing(match.end()) + 1 if text.code.startswith("(", match.end()) else match.end()

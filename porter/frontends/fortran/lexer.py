@@ -15,8 +15,8 @@ _FREE_PREPROCESSOR = re.compile(rf"\n{_PREPROCESSOR_LINE}")
 _FIXED_PREPROCESSOR = re.compile(rf"\n(?![ ]{{5}}[^ ]){_PREPROCESSOR_LINE}")
 _C_COMMENT = re.compile(r"\n[ ]{0,4}/\*[^\0]{0,4000}?\*/")
 # What follows these sentinels is code in the builds that porter cares about.
-_FREE_CONDITIONAL = re.compile(r"\n[ \t]*!(?:\$|@acc)(?=[ \t&])")
-_FIXED_CONDITIONAL = re.compile(r"\n[!c*](?:\$(?=[ \d]{3}|\t)|@acc)")
+_FREE_CONDITIONAL = re.compile(r"\n[ \t]*!(?:\$|@acc|@cuf|@porter)(?=[ \t&])")
+_FIXED_CONDITIONAL = re.compile(r"\n[!c*](?:\$(?=[ \d]{3}|\t)|@acc|@cuf|@porter)")
 
 _FREE_STRING = r"{0}[^{0}\n&]*(?:&(?:[ \t\r]*\n(?:[ \t\r]*(?:![^\n]*)?\n)*)?[^{0}\n&]*)*{0}?"
 _FIXED_STRING = r"{0}[^{0}\n]*(?:\n\s*\0[^{0}\n]*)*{0}?"

@@ -47,6 +47,11 @@ class Finder:
                     pending.append(file)
         return list(found.values())[1:]
 
+    def files_around(self, folder: str) -> list[FortranUnit]:
+        """The project's files, and those in a folder whose files were named one by one."""
+        self._take_in(folder)
+        return [unit for path in sorted(self._read) if (unit := self._unit(path))]
+
     def _take_in(self, folder: str) -> None:
         """The project's files, and those beside a file that was named alone."""
         if folder in self._listed:

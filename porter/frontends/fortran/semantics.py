@@ -1,6 +1,7 @@
 """The semantic layer of a Fortran file. Statements are parsed, and names resolved, only when asked for."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from porter.frontends.fortran.cursor import Cursor
 from porter.frontends.fortran.expressions import Expressions, type_of
 from porter.frontends.fortran.fragment import Fragment
 from porter.frontends.fortran.lexer import SourceStatement
+from porter.frontends.fortran.lone import Lone, read_lone
 from porter.frontends.fortran.macros import macros_of
 from porter.frontends.fortran.modules import Finder
 from porter.frontends.fortran.placement import first_executable
@@ -54,6 +56,7 @@ class FortranSemantics:
         self._known: Known = {}
         self._bodies: dict[Scope, Span] = {}
         self._within: dict[Span, tuple[Statement, ...]] = {}
+        self._associated_symbols: dict[tuple[str, Span], Symbol] = {}
 
     def statement_after(self, offset: int) -> Statement | None:
         cursor = Cursor(self._unit, offset, len(self._unit.text))
@@ -90,10 +93,31 @@ class FortranSemantics:
 
     def symbol(self, name: str, offset: int) -> Symbol | None:
         name = name.lower()
+        if association := self._association(name, offset):
+            key = name, association.reach
+            if key not in self._associated_symbols:
+                self._associated_symbols[key] = self._associated(name, association)
+            return self._associated_symbols[key]
+        return self.table_at(offset).lookup(name) if name else None
+
+    def selector(self, name: str, offset: int) -> Expression | None:
+        """What an associate name stands for."""
+        association = self._association(name, offset)
+        return self._expressions.read(association.selector) if association else None
+
+    def _association(self, name: str, offset: int) -> _Association | None:
         for association in reversed(self._associations.get(name, ())):
             if association.reach.holds(offset):
-                return self._associated(name, association)
-        return self.table_at(offset).lookup(name) if name else None
+                return association
+        return None
+
+    @property
+    def associate_names(self) -> Collection[str]:
+        return self._associations.keys()
+
+    def lone(self, statement: SourceStatement) -> Lone:
+        """One statement, apart from the construct that it may open."""
+        return read_lone(self._text_of(statement), self._expressions)
 
     def member(self, record: Type, name: str) -> Symbol | None:
         return member_of(record, name.lower())

@@ -18,7 +18,7 @@ from porter.ir.program import UNKNOWN_TYPE, Shape, Storage, Symbol, Type
 
 _BASE = re.compile(r"(?:double\s*)?(complex)|(integer|real|logical|character)")
 _DEFAULT_RULES = [ImplicitRule("integer", "i", "n"), ImplicitRule("real", "a", "z")]
-_PREFIX_WORDS = r"\b(?:pure|impure|elemental|recursive|non_recursive|module|attributes\s*\([^()]*\))"
+_PREFIX_WORDS = r"\b(?:pure|impure|elemental|recursive|non_recursive|module|(?:attributes|launch_bounds)\s*\([^()]*\))"
 
 
 class Table:

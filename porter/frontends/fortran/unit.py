@@ -33,7 +33,7 @@ class Include(NamedTuple):
 
 
 class FortranUnit(Source):
-    """`words` and `code` are in lower case. Lines behind `!$` and `!@acc` count as code."""
+    """`words` and `code` are in lower case. Lines behind `!$`, `!@acc`, `!@cuf` and `!@porter` count as code."""
 
     @cached_property
     def lasting(self) -> dict[object, Any]:
