@@ -29,13 +29,13 @@ class Finder:
         self._take_in(os.path.dirname(user.path))
         paths = self._paths_by_name.get(name, [])
         for path in sorted(paths, key=lambda path: (-_nearness(path, user.path), len(path), path)):
-            if (unit := self._unit(path)) and (scope := _outermost(unit, name, kinds)):
+            if (unit := self.unit(path)) and (scope := _outermost(unit, name, kinds)):
                 return unit, scope
         return None
 
     def included(self, includer: FortranUnit, header: str) -> FortranUnit | None:
         path = self._project.resolve_include(includer.path, header)
-        return self._unit(path) if path else None
+        return self.unit(path) if path else None
 
     def all_included(self, unit: FortranUnit) -> list[FortranUnit]:
         found, pending = {unit.path: unit}, [unit]
@@ -50,7 +50,7 @@ class Finder:
     def files_around(self, folder: str) -> list[FortranUnit]:
         """The project's files, and those in a folder whose files were named one by one."""
         self._take_in(folder)
-        return [unit for path in sorted(self._read) if (unit := self._unit(path))]
+        return [unit for path in sorted(self._read) if (unit := self.unit(path))]
 
     def _take_in(self, folder: str) -> None:
         """The project's files, and those beside a file that was named alone."""
@@ -61,12 +61,12 @@ class Finder:
         names = os.listdir(folder or ".") if os.access(folder or ".", os.R_OK) else []
         paths += [spelled(os.path.join(folder, name)) for name in names if _SOURCE_SUFFIX.search(name)]
         for path in paths:
-            if path not in self._read and os.path.isfile(path) and (unit := self._unit(path)):
+            if path not in self._read and os.path.isfile(path) and (unit := self.unit(path)):
                 self._read.add(path)
                 for name in set(_HEADING.findall(unit.lower_text)):
                     self._paths_by_name.setdefault(name, []).append(path)
 
-    def _unit(self, path: str) -> FortranUnit | None:
+    def unit(self, path: str) -> FortranUnit | None:
         try:
             unit = self._project.unit(path, Language.FORTRAN)
         except UnreadableError:

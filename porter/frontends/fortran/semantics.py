@@ -1,7 +1,6 @@
 """The semantic layer of a Fortran file. Statements are parsed, and names resolved, only when asked for."""
 
 import re
-from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -111,9 +110,9 @@ class FortranSemantics:
                 return association
         return None
 
-    @property
-    def associate_names(self) -> Collection[str]:
-        return self._associations.keys()
+    def associations(self) -> list[tuple[str, str]]:
+        """Each associate name of the file, with the text of its selector."""
+        return [(name, each.selector.code) for name, found in self._associations.items() for each in found]
 
     def lone(self, statement: SourceStatement) -> Lone:
         """One statement, apart from the construct that it may open."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from porter.frontends.fortran.editing import replaced
 from porter.frontends.fortran.pragmas import FortranPragmas
 from porter.frontends.fortran.scopes import scopes_of
 from porter.frontends.fortran.symbols import table_of
@@ -12,10 +13,10 @@ from porter.ir.pragmas import Kind, Line
 from porter.ir.source import Span
 from porter.vendors.catalog import Api
 from porter.vendors.fortran_branches import is_nvidia_only
+from porter.vendors.fortran_names import api_named
 from porter.vendors.legacy_blas import legacy_routines
 from porter.vendors.project import Project
 
-from ._source import api_named, replaced
 from ._wrappers import entries
 
 BINDING = Rule(

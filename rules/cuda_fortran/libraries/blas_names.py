@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from porter.frontends.fortran.editing import replaced
 from porter.frontends.fortran.sentinels import find_pragmas
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Span
+from porter.vendors.fortran_names import is_vendors
 from porter.vendors.legacy_blas import legacy_routines
 from porter.vendors.project import Project
 
 from . import _wrappers
-from ._source import is_vendors, modules_in_use, replaced, vendor_modules
+from ._source import modules_in_use, vendor_modules
 
 DEVICE_BLAS = Rule(
     "FLIB103",

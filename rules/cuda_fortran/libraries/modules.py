@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from porter.frontends.fortran.editing import replaced
 from porter.frontends.fortran.modules import Finder
 from porter.frontends.fortran.unit import FortranUnit, Use
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Site
+from porter.vendors.fortran_names import api_named, is_vendors
 from porter.vendors.project import Project
 
 from . import _wrappers
-from ._source import PACK_OF, api_named, is_vendors, modules_in_use, replaced, vendor_modules
+from ._source import PACK_OF, modules_in_use, vendor_modules
 from ._wrappers import entries
 
 MODULE = Rule(

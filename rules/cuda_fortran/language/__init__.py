@@ -1,0 +1,1 @@
+"""Fortran that calls NVIDIA's libraries, to hipfort."""

@@ -1,0 +1,146 @@
+"""What the whole tree says that the port of each file depends on. It is found without parsing any procedure."""
+
+import os
+import re
+from collections import Counter
+from functools import cached_property
+
+from porter.frontends.c.conditions import tests_that_select
+from porter.frontends.fortran import cuda
+from porter.frontends.fortran.declarations import declared_by
+from porter.frontends.fortran.fragment import Fragment
+from porter.frontends.fortran.lexer import SourceStatement
+from porter.frontends.fortran.modules import Finder
+from porter.frontends.fortran.scopes import scopes_of
+from porter.frontends.fortran.unit import FortranUnit
+from porter.ir.source import Span, words_in
+from porter.vendors.project import Project
+
+# Each starts with a literal, which makes the search quick.
+_SIGNS = [
+    *(re.compile(rf"{memory}\s*(?:[)&]|::|,[^\n]*(?:::|&))") for memory in sorted(cuda.MEMORIES - {"shared"})),
+    *map(re.compile, (r"attributes\s*\(", r"\$cuf\b", r"@(?:cuf|porter|device|managed|constant)\b", r"<<<[^<]")),
+    *map(re.compile, (r"cudafor\b", r"porter_cuda\b", r"_cuda\b(?<!\w_cuda)")),
+]
+_MOVED_ATTRIBUTE = re.compile(r"!@(?:device|managed|constant)\b")
+_HOST_THREADS = re.compile(r"\$omp\s+parallel(?! do simd| do private\(thread\b)")
+_ALLOCATION = re.compile(r"(?<!\w)allocate\s*\(")
+_PLACED = {"device", "constant", "managed", "unified"}
+MANAGED = {"managed", "unified"}
+
+
+def census_for(unit: FortranUnit, project: Project) -> "Census":
+    return project.shared(Census, "" if project.is_whole else os.path.dirname(unit.path))
+
+
+def shows_cuda_fortran(unit: FortranUnit) -> bool:
+    return any(sign.search(unit.lower_text) for sign in _SIGNS)
+
+
+class Census:
+    def __init__(self, project: Project, folder: str) -> None:
+        self._project = project
+        files = project.shared(Finder).files_around(folder or project.root)
+        self.units = [unit for unit in files if not project.support.owns(unit.path)]
+        self.showing = [unit for unit in self.units if unit.derived(shows_cuda_fortran)]
+
+    @cached_property
+    def _declarations(self) -> list[tuple[FortranUnit, SourceStatement, str, frozenset[str]]]:
+        """Each name that is given a memory, with its attributes. A port's comments count too."""
+        found = []
+        for unit in self.showing:
+            marked = (unit.statement_index(mark.start()) - 1 for mark in _MOVED_ATTRIBUTE.finditer(unit.text))
+            statements = {each.statement for each in unit.derived(cuda.memory_attributes)}
+            statements |= {unit.statements[index] for index in marked if index >= 0}
+            for statement in sorted(statements):
+                declared = declared_by(Fragment.of(unit, statement), unit)
+                found += [(unit, statement, each.name, each.attributes) for each in declared]
+        return [each for each in found if each[3] & _PLACED]
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Whatever may name device or managed data somewhere."""
+        names = {name for _, _, name, _ in self._declarations}
+        users = [unit for unit in self.units if "=>" in unit.text] if names else []
+        while True:
+            uses = (use for unit in users if not names.isdisjoint(unit.words) for use in unit.use_statements)
+            renamed = {local for use in uses for local, original in use.names.items() if original in names}
+            if renamed <= names:
+                return names
+            names |= renamed
+
+    @cached_property
+    def components(self) -> set[str]:
+        """The components of derived types that are on the device."""
+        return {
+            name
+            for unit, statement, name, attributes in self._declarations
+            if not attributes & MANAGED and scopes_of(unit).at(statement.start).kind == "type"
+        }
+
+    @cached_property
+    def generics(self) -> set[str]:
+        """The generic interfaces that may have procedures for device data."""
+        scopes = (each for unit in self.showing if "interface" in unit.words for each in scopes_of(unit).all)
+        return {each.name for each in scopes if each.kind == "interface" and each.name}
+
+    @cached_property
+    def managed_at(self) -> dict[str, int]:
+        """The files that declare managed data, and where each does so first."""
+        declarations = reversed(self._declarations)
+        return {unit.path: statement.start for unit, statement, _, attributes in declarations if attributes & MANAGED}
+
+    @cached_property
+    def switch(self) -> set[str]:
+        """The `#if` tests that choose the GPU build: those around most declarations of device data."""
+        places = {(unit.path, statement.start): unit for unit, statement, _, _ in self._declarations}
+        counts = Counter(test for (_, offset), unit in places.items() for test in set(tests_around(unit, offset)))
+        return {"defined(_CUDA)", *(test for test, count in counts.most_common(1) if 2 * count > len(places))}
+
+    @cached_property
+    def has_host_threads(self) -> bool:
+        """Whether a build without a GPU may have OpenMP on, so that `!$` and `_OPENMP` cannot mean the GPU build."""
+        return any(_HOST_THREADS.search(unit.lower_text) for unit in self.units)
+
+    @cached_property
+    def words_in_device_procedures(self) -> set[str]:
+        words = set()
+        for unit in self.showing:
+            for scope in scopes_of(unit).all if "attributes" in unit.words or "declare" in unit.words else ():
+                if "device" in cuda.runs_on(unit, scope) or is_declared_for_device(unit, scope.span, scope.kind):
+                    words |= words_in(unit.joined[slice(*scope.span)])
+        return words
+
+    @cached_property
+    def allocations(self) -> dict[str, set[str]]:
+        """For each array or component, the bounds that `allocate` statements give it, without blanks."""
+        found: dict[str, set[str]] = {}
+        for unit in (unit for unit in self.units if "allocate" in unit.lower_text):
+            for statement in unit.statements:
+                if "allocate" in statement.code and (match := _ALLOCATION.search(statement.code)):
+                    for item in Fragment.of(unit, statement).part(match.end(), -1).split():
+                        last = item.split("%")[-1].code if item.code else ""
+                        name, _, bounds = "".join(last.split()).partition("(")
+                        found.setdefault(name, set()).add(bounds.removesuffix(")"))
+        return found
+
+
+def is_declared_for_device(unit: FortranUnit, span: Span, kind: str) -> bool:
+    """Whether a procedure has an OpenMP or OpenACC directive that compiles it for the device."""
+    own = re.compile(r"\$(?:omp\s+declare\s+target\s*[\n!]|acc\s+routine(?!\s*\())")
+    match = own.search(unit.lower_text, *span) if kind in ("subroutine", "function") else None
+    return match is not None and scopes_of(unit).at(match.start()).span == span
+
+
+def tests_around(unit: FortranUnit, offset: int) -> list[str]:
+    """What a build must satisfy to see an offset, in one spelling, and with conjunctions taken apart."""
+    conditionals = unit.nesting.around(offset) if unit.directives else []
+    if not conditionals:
+        return []
+    found = []
+    for test in tests_that_select(offset, conditionals, unit.preprocessor_code):
+        test = re.sub(r"defined\s*(?:\(\s*(\w+)\s*\)|(\w+))", r"defined(\1\2)", test)
+        test = re.sub(r"^!\s*\((!?)\s*(defined\(\w+\))\)$", lambda match: ("" if match[1] else "!") + match[2], test)
+        parts = [part.strip().replace("! ", "!") for part in test.split("&&")]
+        found += parts if all(re.fullmatch(r"!?defined\(\w+\)", part) for part in parts) else [test]
+    return found

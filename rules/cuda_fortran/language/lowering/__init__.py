@@ -1,0 +1,1 @@
+"""Turns CUDA Fortran into Fortran with OpenMP offload."""

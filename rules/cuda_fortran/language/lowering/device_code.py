@@ -1,0 +1,77 @@
+"""What only CUDA Fortran's device code can call: atomics, fences, cache hints and the functions of a warp."""
+
+import re
+
+from porter.frontends.fortran.lexer import SourceStatement
+from porter.ir.program import Call, walk
+from porter.ir.source import Span
+from porter.offload.fortran.writing import code
+
+from .atomics import ATOMIC, port_atomics
+from .change import CannotPortError, Change, omp
+
+BARRIER = re.compile(r"syncthreads(?:_and|_or|_count)?")
+_FENCE = re.compile(r"call\s+threadfence(?:_block|_system)?\s*(?:\(\s*\))?$")
+_LOAD = re.compile(r"__ld(?:ca|cg|cs|lu|cv|g)")
+_OF_A_WARP = (
+    r"__shfl\w*|ballot\w*|(?:all|any)_sync|(?:all|any)threads?|activemask|syncwarp|match_(?:all|any)_sync|wmma\w+"
+    r"|__reduce_\w+_sync"
+)
+_LACKING = [
+    (re.compile(_OF_A_WARP), "works on a warp, and OpenMP has none; write the kernel in HIP C++"),
+    (
+        re.compile(r"this_(?:grid|cluster|warp)|cluster_map\w+|pipeline(?:memcpyasync|commit|waitprior)"),
+        "has no counterpart in OpenMP",
+    ),
+    (
+        re.compile(r"curand_\w+"),
+        "belongs to cuRAND's device library; fill an array with curandGenerate before the launch",
+    ),
+    (re.compile(r"__\w+|gpu_time|clock64"), "is an intrinsic of NVIDIA's; use Fortran's own function or operator"),
+]
+_SPECIAL = re.compile(
+    rf"(?<![\w%])(?:atomic|threadfence|__|this_|cluster_map|pipeline|curand_|gpu_time|clock64|{_OF_A_WARP})|<<<"
+    r"|(?<![\w%])(?:print|write)\b"
+)
+_CALLED = re.compile(r"(?<![\w%])(\w+)\s*(?:\(|$)")
+
+
+def port_device_code(change: Change, span: Span) -> None:
+    """Raises `CannotPortError` for what OpenMP cannot do."""
+    file = change.file
+    if not _SPECIAL.search(file.unit.joined, *span):
+        return
+    special = [
+        each for each in file.statements_in(span) if _SPECIAL.search(each.code) and file.builds.is_for_gpu(each.start)
+    ]
+    for statement in special:
+        _refuse_what_is_lacking(change, statement)
+        if _LOAD.search(statement.code):
+            _plain_loads(change, statement)
+    for statement in special:
+        lone = file.semantics.lone(statement)
+        if _FENCE.search(statement.code):
+            change.replace(lone.span, [omp("flush")] if not statement.label else [code("continue"), omp("flush")])
+        elif ATOMIC.search(statement.code):
+            port_atomics(change, statement, lone)
+        elif lone.action in ("print", "write"):
+            message = (
+                "output from the device needs the compiler's Fortran runtime there (-lflang_rt.hostdevice for AMD's)"
+            )
+            change.remark(message, statement.start)
+
+
+def _refuse_what_is_lacking(change: Change, statement: SourceStatement) -> None:
+    if "<<<" in statement.code:
+        raise CannotPortError("device code launches a kernel; launch it from the host", statement.start)
+    for name in _CALLED.findall(statement.code):
+        reason = next((reason for pattern, reason in _LACKING if pattern.fullmatch(name)), "")
+        if reason and not _LOAD.fullmatch(name) and not change.file.semantics.symbol(name, statement.start):
+            raise CannotPortError(f"`{name}` {reason}", statement.start)
+
+
+def _plain_loads(change: Change, statement: SourceStatement) -> None:
+    lone = change.file.semantics.lone(statement)
+    for node in walk(*lone.tests, *(item.value for item in lone.items)):
+        if isinstance(node, Call) and _LOAD.fullmatch(node.name) and len(node.arguments) == 1:
+            change.substitute(node.span, change.text(node.arguments[0].span))

@@ -1,0 +1,187 @@
+"""What the steps of a port ask about one file: its device code, its device data and its builds."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from porter.frontends.fortran import cuda
+from porter.frontends.fortran.declarations import Declared
+from porter.frontends.fortran.lexer import SourceStatement
+from porter.frontends.fortran.modules import Finder
+from porter.frontends.fortran.placed import DEVICE, memory_of, placed
+from porter.frontends.fortran.pragmas import FortranPragmas
+from porter.frontends.fortran.scopes import Scopes, scopes_of
+from porter.frontends.fortran.semantics import FortranSemantics, fortran_semantics
+from porter.frontends.fortran.symbols import table_of
+from porter.frontends.fortran.unit import FortranUnit
+from porter.ir.pragmas import Pragma
+from porter.ir.program import Expression, Member, Name, Storage, Symbol
+from porter.ir.source import Span, words_in
+from porter.vendors.fortran_branches import is_nvidia_only
+from porter.vendors.project import Project
+
+from .._census import Census, is_declared_for_device, shows_cuda_fortran
+from .builds import Builds, either
+
+_COMPUTE = {
+    "acc": re.compile(r"(end\s*)?(?:parallel|kernels|serial)\b(\s*loop)?"),
+    "omp": re.compile(r"(end\s*)?target\b(?!\s*(?:data|enter|exit|update))([\sa-z]*\b(?:do|loop|distribute|simd)\b)?"),
+}
+
+
+class Datum(NamedTuple):
+    """Device data, as a statement names it."""
+
+    node: Expression
+    part: Name | Member  # the array or scalar that is mapped
+    holder: Expression  # the part with its subscripts
+    guard: str  # the `#if` test, if only some GPU builds have it on the device
+
+
+class Spans:
+    """Tells quickly whether any of some spans holds an offset."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self._spans: list[Span] = []
+        for span in sorted(spans):
+            if self._spans and span.start <= self._spans[-1].end:
+                self._spans[-1] = Span(self._spans[-1].start, max(self._spans[-1].end, span.end))
+            else:
+                self._spans.append(span)
+
+    def hold(self, offset: int) -> bool:
+        index = bisect_right(self._spans, offset, key=lambda span: span.start)
+        return index > 0 and self._spans[index - 1].holds(offset)
+
+
+class File:
+    def __init__(self, unit: FortranUnit, project: Project, census: Census) -> None:
+        self.unit, self.project, self.census = unit, project, census
+        self.shows_cuda_fortran = unit.derived(shows_cuda_fortran)
+        self.pragmas = unit.derived(FortranPragmas)
+        self.builds = Builds(unit, census)
+        self.left_alone: list[Span] = []  # procedures that stay CUDA Fortran
+
+    @cached_property
+    def semantics(self) -> FortranSemantics:
+        return fortran_semantics(self.unit, self.project)
+
+    @cached_property
+    def scopes(self) -> Scopes:
+        return scopes_of(self.unit)
+
+    def text(self, node: Expression) -> str:
+        return self.unit.spelling(*node.span)
+
+    def statements_in(self, span: Span) -> list[SourceStatement]:
+        return self.unit.statements[self.unit.statement_index(span.start) : self.unit.statement_index(span.end)]
+
+    def is_to_port(self, offset: int) -> bool:
+        return not is_nvidia_only(self.unit, offset) and not any(span.holds(offset) for span in self.left_alone)
+
+    @cached_property
+    def device_code(self) -> Spans:
+        """Kernels, device procedures, kernel loops, and the compute regions of OpenACC and OpenMP."""
+        unit = self.unit
+        spans = [
+            scope.span
+            for scope in (self.scopes.all if not unit.words.isdisjoint(("attributes", "declare", "routine")) else ())
+            if cuda.runs_on(unit, scope) - {"host"} or is_declared_for_device(unit, scope.span, scope.kind)
+        ]
+        spans += [span for pragma in self.directives("cuf") for span in self._loop_after(pragma)]
+        for sentinel, pattern in _COMPUTE.items():
+            spans += self._regions(sentinel, pattern)
+        return Spans(spans)
+
+    def directives(self, sentinel: str) -> list[Pragma]:
+        return self.pragmas.find(sentinel) if sentinel in self.unit.words or self.unit.form.fixed else []
+
+    def _regions(self, sentinel: str, pattern: re.Pattern[str]) -> Iterator[Span]:
+        opening = None
+        for pragma in self.directives(sentinel):
+            if not (match := pattern.match(pragma.text.lower())):
+                continue
+            if not match[1]:
+                opening = None if match[2] else pragma
+                yield from self._loop_after(pragma) if match[2] else ()
+            elif opening:
+                yield Span(opening.offset, pragma.offset)
+                opening = None
+
+    def _loop_after(self, pragma: Pragma) -> list[Span]:
+        loop = self.semantics.statement_after(pragma.span.end)
+        return [loop.span] if loop else []
+
+    def directives_beside(self, statement: SourceStatement, is_behind: bool) -> list[Pragma]:
+        """The OpenMP directives between a statement and its neighbour."""
+        statements, index = self.unit.statements, self.unit.statement_index(statement.start) + is_behind
+        start = statements[index - 1].end if index else 0
+        end = statements[index].start if index < len(statements) else len(self.unit.text)
+        directives = self.directives("omp")
+        first, last = (bisect_left(directives, each, key=lambda pragma: pragma.offset) for each in (start, end))
+        return directives[first:last]
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The words of this file that may name device or managed data."""
+        names = self.census.names & self.unit.words
+        aliases = self.semantics.associations() if names and "=>" in self.unit.text else []
+        while added := {name for name, selector in aliases if words_in(selector) & names} - names:
+            names |= added
+        return names
+
+    def datum(self, node: Expression) -> Datum | None:
+        """None unless the designator has a copy of its own on the device, in a build that sees it."""
+        found = placed(node, self.semantics)
+        if not found or not self.is_mapped(found.declared):
+            return None
+        guard = self.device_guard(found.declared, node.span.start)
+        return None if guard is None else Datum(node, found.part, found.holder, guard)
+
+    def is_mapped(self, symbol: Symbol) -> bool:
+        """Device procedures can name a module's managed data only if that is declared for the device too."""
+        if memory_of(symbol) == DEVICE:
+            return True
+        is_module_data = bool(memory_of(symbol)) and symbol.storage is Storage.GLOBAL
+        return is_module_data and symbol.name in self.census.words_in_device_procedures
+
+    def device_guard(self, symbol: Symbol, offset: int) -> str | None:
+        """What else must hold at an offset for a variable to be on the device. None if it cannot be."""
+        unit, entries = self.declarations(symbol)
+        placing = [each for each in entries if each.attributes & {"device", "constant"}]
+        typed = [each for each in entries if each.type]
+        if not placing or (typed and set(typed) <= set(placing)):
+            return ""
+        theirs = Builds(unit, self.census)
+        given = {*self.census.switch, *(theirs.tests_at(typed[0].offset) if len(typed) == 1 else ())}
+        choices = [theirs.tests_at(each.offset) for each in placing]
+        choices = [tests for tests in choices if not self.builds.excludes(offset, tests)]
+        if not choices:
+            return None
+        return either([[test for test in self.builds.lacking(offset, tests) if test not in given] for tests in choices])
+
+    def existence_guard(self, symbol: Symbol, offset: int) -> str | None:
+        """What else must hold at an offset for a variable to be declared. None if no GPU build declares it."""
+        unit, entries = self.declarations(symbol)
+        if unit is not self.unit:
+            return ""
+        typed = [each for each in entries if each.type]
+        choices = [self.builds.tests_at(each.offset) for each in typed if self.builds.is_for_gpu(each.offset)]
+        if typed and not choices:
+            return None
+        if len(choices) > 1:
+            choices = [[test for test in choices[0] if all(test in others for others in choices)]]
+        return either([self.builds.lacking(offset, tests) for tests in choices])
+
+    def declarations(self, symbol: Symbol) -> tuple[FortranUnit, list[Declared]]:
+        """The statements that declare a symbol, and their file."""
+        unit = self.unit if symbol.path == self.unit.path else self.project.shared(Finder).unit(symbol.path)
+        if not unit:
+            return self.unit, []
+        declared = table_of(unit, scopes_of(unit).at(symbol.offset), self.project).specification.declared
+        for entries in (declared.get(symbol.name, []), *declared.values()):  # `use` may have renamed it
+            if any(each.offset == symbol.offset for each in entries):
+                return unit, [each for each in entries if each.path == unit.path]
+        return unit, []

@@ -1,0 +1,147 @@
+"""Generic interfaces whose procedures differ only in where their arguments live. Each memory gets its own name."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from porter.frontends.fortran import cuda
+from porter.frontends.fortran.lexer import SourceStatement
+from porter.frontends.fortran.placed import DEVICE, MANAGED, memory_of
+from porter.frontends.fortran.semantics import fortran_semantics
+from porter.frontends.fortran.symbols import Table, table_of
+from porter.ir.findings import Finding
+from porter.ir.source import Span
+from porter.offload.fortran.writing import code, within
+
+from .. import _codes as codes
+from .builds import Builds, all_of
+from .change import CannotPortError, Change, not_ported
+from .file import File
+
+Memories = tuple[str, ...]  # of a procedure's arguments, empty for the host's
+
+_SUBJECT = "generic interface"
+_LISTING = re.compile(r"(?:module\s+)?procedure\s*(?:::)?([\w\s,]+)")
+# What an actual argument in each memory can be passed as, the best match first.
+_PREFERENCES = {"": ("",), DEVICE: (DEVICE,), MANAGED: (MANAGED, DEVICE, "")}
+
+
+def _listings(generic: Table) -> list[tuple[SourceStatement, list[str]]]:
+    statements = (generic.unit.statements[index] for index in generic.scope.own)
+    matches = ((each, _LISTING.fullmatch(each.code)) for each in statements)
+    return [(each, re.findall(r"\w+", match[1])) for each, match in matches if match]
+
+
+def specifics_of(generic: Table, file: File) -> list[Table]:
+    """Each procedure's own source where the tree has that, and else its interface."""
+    semantics, offset = fortran_semantics(generic.unit, file.project), generic.scope.span.start
+    bodies = {each.name: table_of(generic.unit, each, file.project) for each in generic.scope.children}
+    names = [*(name for _, listed in _listings(generic) for name in listed), *bodies]
+    found = (
+        semantics.procedure_named(name, offset) or bodies.get(name) or generic.definition_of(name) for name in names
+    )
+    return [each for each in found if each and each.scope.kind != "interface"]
+
+
+def memories_of(procedure: Table) -> Memories:
+    is_device_code = cuda.runs_on(procedure.unit, procedure.scope)
+    return tuple("" if is_device_code else memory_of(procedure.lookup(name)) for name in procedure.scope.arguments)
+
+
+def _signature(procedure: Table) -> tuple[object, ...]:
+    symbols = map(procedure.lookup, procedure.scope.arguments)
+    return tuple(each and ((each.type.element or each.type).base, len(each.type.extents)) for each in symbols)
+
+
+def groups_of(generic: Table, file: File) -> dict[str, list[Table]]:
+    """The generic's procedures under their new names. Just its own name, if compilers can tell them apart."""
+    specifics, name = specifics_of(generic, file), generic.scope.name
+    if len({(_signature(each), memories_of(each)) for each in specifics}) == len(set(map(_signature, specifics))):
+        return {name: specifics}
+    places = {each: tuple((n, memory) for n, memory in enumerate(memories_of(each), 1) if memory) for each in specifics}
+    first, *others = sorted(set(places.values()))
+    groups = {name: [each for each in specifics if places[each] == first]}
+    for place in others:
+        kinds = [other[0][1] for other in others]
+        suffix = place[0][1] if kinds.count(place[0][1]) == 1 else "_".join(f"{memory[0]}{n}" for n, memory in place)
+        groups[f"{name}_{suffix}"] = [each for each in specifics if places[each] == place]
+    return groups
+
+
+def group_for(groups: dict[str, list[Table]], actuals: Sequence[tuple[str, str]]) -> str:
+    """The name that serves a call. `actuals` holds each argument's keyword and memory."""
+    costs = []
+    for name, specifics in groups.items():
+        for specific in specifics:
+            dummies = dict(zip(specific.scope.arguments, memories_of(specific), strict=True))
+            names = [
+                keyword or dummy for (keyword, _), dummy in zip(actuals, [*dummies, *[""] * len(actuals)], strict=False)
+            ]
+            pairs = [
+                (_PREFERENCES[memory], dummies.get(each)) for (_, memory), each in zip(actuals, names, strict=True)
+            ]
+            if all(dummy in choices for choices, dummy in pairs):
+                costs.append((sum(choices.index(dummy or "") for choices, dummy in pairs), name))
+    if not costs:
+        raise CannotPortError("none of the generic's procedures takes its arguments where they are; call one by name")
+    return min(costs)[1]
+
+
+def guard_of(file: File, generic: Table, specifics: list[Table], offset: int) -> str:
+    """The test, at an offset, for the builds that have these procedures."""
+    names, theirs = {each.scope.name for each in specifics}, Builds(generic.unit, file.census)
+    start = next((each.start for each, listed in _listings(generic) if names & set(listed)), generic.scope.span.start)
+    return all_of(file.builds.lacking(offset, theirs.tests_at(start)))
+
+
+def port_generics(file: File) -> Iterator[Finding]:
+    unit = file.unit
+    if "interface" in unit.words and file.shows_cuda_fortran and file.census.names:
+        for scope in (each for each in file.scopes.all if each.kind == "interface" and each.name):
+            if len(groups := groups_of(table_of(unit, scope, file.project), file)) > 1:
+                yield from _split(file, table_of(unit, scope, file.project), groups)
+    for use in unit.use_statements if file.names else ():
+        for local in (name for name in use.names if use.only and name in file.census.generics):
+            generic = file.semantics.table_at(use.statement.start).definition_of(local)
+            if generic and generic.scope.kind == "interface":
+                change = Change(file, use.statement.start, _SUBJECT)
+                for name, specifics in list(groups_of(generic, file).items())[1:]:
+                    lines = [code(f"use {use.module}, only: {name}")]
+                    change.after(
+                        use.statement.end, file.builds.guarded(lines, guard_of(file, generic, specifics, change.offset))
+                    )
+                yield from change.findings(codes.GENERIC, f"{local} has another name for data on the device")
+
+
+def _split(file: File, generic: Table, groups: dict[str, list[Table]]) -> Iterator[Finding]:
+    scope = generic.scope
+    change = Change(file, scope.span.start, _SUBJECT)
+    moved = dict(list(groups.items())[1:])
+    leaving = {each.scope.name for specifics in moved.values() for each in specifics}
+    if (
+        not scope.name.isidentifier()
+        or scope.name in ("operator", "assignment")
+        or leaving & {each.name for each in scope.children}
+    ):
+        message = "its procedures differ only in the device attribute; give the device's a generic name of their own"
+        yield not_ported(file, scope.span.start, message, _SUBJECT)
+        return
+    for statement, listed in _listings(generic):
+        if leaving.issuperset(listed):
+            change.delete(statement, is_executable=False)
+        elif leaving.intersection(listed):
+            staying = ", ".join(name for name in listed if name not in leaving)
+            change.replace(Span(statement.start, statement.end), [code(f"module procedure {staying}")])
+    module = table_of(file.unit, scope.parent, file.project) if scope.parent else None
+    is_listed = (
+        module is not None and "private" in module.specification.lone_words and module.specification.exports(scope.name)
+    )
+    for name, specifics in moved.items():
+        listing = code(f"module procedure {', '.join(each.scope.name for each in specifics)}")
+        lines = [
+            *within(f"interface {name}", [listing], "end interface"),
+            *([code(f"public :: {name}")] if is_listed else []),
+        ]
+        change.after(scope.span.end, file.builds.guarded(lines, guard_of(file, generic, specifics, scope.span.start)))
+    yield from change.findings(
+        codes.GENERIC, f"the procedures of {scope.name} for device data become {', '.join(moved)}"
+    )

@@ -1,0 +1,151 @@
+"""`!$cuf kernel do`, with the private variables and reductions that NVIDIA's compiler infers."""
+
+from collections.abc import Iterator
+
+from porter.analysis.liveness import is_read_after
+from porter.analysis.reductions import reduction_of
+from porter.analysis.usage import Use
+from porter.frontends.fortran import cuda
+from porter.frontends.fortran.nodes import Concurrent
+from porter.frontends.fortran.placed import memory_of
+from porter.ir.findings import Finding
+from porter.ir.pragmas import Pragma
+from porter.ir.program import Assignment, Block, Element, Loop, Name, Shape, Storage, walk
+
+from .. import _codes as codes
+from .builds import all_of
+from .change import CannotPortError, Change, Order, not_ported, omp
+from .device_code import port_device_code
+from .file import File
+from .host_threads import keep_host_threads_off
+from .regions import FIRSTPRIVATE, PRIVATE, TOFROM, Region
+
+_SUBJECT = "!$cuf loop"
+_IN_FORTRAN = {"&&": ".and.", "||": ".or.", "&": "iand", "|": "ior", "^": "ieor"}
+
+
+def port_kernel_loops(file: File) -> Iterator[Finding]:
+    for pragma in file.directives("cuf") if file.shows_cuda_fortran else ():
+        if not file.is_to_port(pragma.offset):
+            continue
+        change = Change(file, pragma.offset, _SUBJECT)
+        try:
+            _port(change, pragma)
+        except CannotPortError as error:
+            yield not_ported(file, error.offset or pragma.offset, str(error), _SUBJECT, pragma.span.start)
+        else:
+            yield from change.findings(codes.KERNEL_LOOP, "`!$cuf kernel do` becomes a loop in `omp target`")
+
+
+def _port(change: Change, pragma: Pragma) -> None:
+    file = change.file
+    if pragma.problem:
+        raise CannotPortError(pragma.problem)
+    try:
+        asked = cuda.kernel_loop_of(pragma.text)
+    except ValueError as error:
+        raise CannotPortError(f"porter cannot read `{error}`") from error
+    loop = file.semantics.statement_after(pragma.span.end)
+    if not isinstance(loop, Loop) or isinstance(loop, Concurrent):
+        raise CannotPortError("no counted `do` loop that porter can read follows it; write one")
+    nest = _nest(loop, _depth(file, asked.depth, pragma.offset))
+    region = Region(change, [loop], pragma.offset)
+    if region.usage.exits and not all(jump.kind == "stop" for jump in region.usage.exits):
+        raise CannotPortError("a jump leaves the loop; set a flag in its place", region.usage.exits[0].span.start)
+    shared = [use for use in region.usage.variables.values() if not _classify(region, use, nest, asked)]
+    region.map_data(shared)
+    port_device_code(change, loop.span)
+    lines = region.directive("target") if asked.is_serial else region.parallel_loop(len(nest))
+    change.edits += file.pragmas.replace(pragma, lines)
+    tests = file.builds.lacking(loop.span.start, file.builds.tests_at(pragma.offset))
+    ahead, behind = region.association
+    ending = file.builds.guarded([omp("end target")], all_of(tests)) if asked.is_serial else []
+    change.after(loop.span.end, [*ending, *behind], Order.CLOSES)
+    if ahead:
+        around = (each.span for each in file.unit.nesting.around(pragma.offset) if each.span.end <= loop.span.start + 1)
+        change.before(next(around, pragma.span).start, ahead, Order.OPENS)
+    keep_host_threads_off(change, loop.span)
+
+
+def _depth(file: File, text: str, offset: int) -> int:
+    symbol = None if text.isdigit() else file.semantics.symbol(text, offset)
+    return int(text) if text.isdigit() else (symbol.value if symbol else None) or 1
+
+
+def _nest(loop: Loop, depth: int) -> list[Loop]:
+    """The loops that can be collapsed: each alone in the last, with bounds that do not depend on the others."""
+    nest = [loop]
+    while len(nest) < depth:
+        body = [each for each in nest[-1].body if not (type(each) is Block and not each.body)]
+        inner = body[0] if len(body) == 1 else None
+        if not isinstance(inner, Loop) or isinstance(inner, Concurrent):
+            break
+        bounds = walk(*filter(None, (inner.first, inner.limit, inner.step)))
+        if {node.name for node in bounds if isinstance(node, Name)} & {each.index.name for each in nest}:
+            break
+        nest.append(inner)
+    return nest
+
+
+def _classify(region: Region, use: Use, nest: list[Loop], asked: cuda.KernelLoop) -> bool:
+    """Gives a variable its clause, if each thread has a copy of it. Says whether that is so."""
+    symbol, loop = use.symbol, nest[0]
+    if use.name in {each.index.name for each in nest}:
+        return True
+    if not symbol or not use.written or symbol.storage in (Storage.CONSTANT, Storage.PROCEDURE):
+        return False
+    is_placed = bool(memory_of(symbol) or region.file.datum(Name(use.span, use.name, symbol)))
+    inferred = reduction_of(Name(use.span, use.name, symbol), loop.body) if use.exposed else None
+    operator = asked.reductions.get(use.name) or (inferred and _IN_FORTRAN.get(inferred.operator, inferred.operator))
+    is_scalar = symbol.type.shape is Shape.SCALAR
+    if not operator and (is_placed or not (is_scalar or _is_temporary(region, use, nest))):
+        return False
+    if "associated" in symbol.attributes:
+        if not _is_assigned(region, use):
+            return False  # it is only passed to a procedure that might change it
+        raise CannotPortError(f"OpenMP cannot give each thread its own `{use.name}`, which is an associate name")
+    is_result = not use.read and is_read_after(symbol, loop.span, region.file.semantics)
+    if is_result or (operator and asked.is_serial):
+        region.add(TOFROM, use)
+    elif operator:
+        region.add(f"reduction({operator}:", use)
+    elif is_scalar and use.exposed:
+        region.add(FIRSTPRIVATE, use)
+    else:
+        region.add(PRIVATE, use)
+    return True
+
+
+def _is_assigned(region: Region, use: Use) -> bool:
+    targets = (node.target for node in region.nodes if isinstance(node, Assignment))
+    return use.is_index or any(isinstance(each, Name) and each.name == use.name for each in targets)
+
+
+def _is_temporary(region: Region, use: Use, nest: list[Loop]) -> bool:
+    """Whether a local array or object on the host is scratch space: the same elements serve in all iterations."""
+    symbol = use.symbol
+    if (
+        not symbol
+        or symbol.storage is not Storage.LOCAL
+        or symbol.attributes & {"allocatable", "pointer", "associated"}
+    ):
+        return False
+    if symbol.type.shape is Shape.RECORD:
+        return not use.exposed
+    uses = region.usage.variables
+    elements = (
+        each for each in region.nodes if isinstance(each, Element) and getattr(each.base, "name", "") == use.name
+    )
+    names = {node.name for each in elements for node in walk(*each.subscripts) if isinstance(node, Name)}
+    varying = {name for name in names if name in uses and uses[name].written and not uses[name].is_index}
+    is_filled = any(
+        not each.mode.name.startswith("MAY") and each.mode.writes
+        for each in region.usage.touches
+        if each.place.root.name == use.name
+    )
+    return (
+        use.read
+        and (is_filled or not use.exposed)
+        and not varying
+        and names.isdisjoint(each.index.name for each in nest)
+    )

@@ -1,0 +1,159 @@
+"""Keeps device data mapped for as long as it exists: from its allocation or its scope's start, to its end."""
+
+from collections.abc import Iterator, Sequence
+
+from porter.frontends.fortran.lexer import SourceStatement
+from porter.frontends.fortran.placed import DEVICE, memory_of
+from porter.frontends.fortran.placement import execution_point, first_executable
+from porter.frontends.fortran.records import members_of
+from porter.frontends.fortran.scopes import Scope
+from porter.frontends.fortran.symbols import table_of
+from porter.ir.findings import Finding
+from porter.ir.program import Shape, Storage, Symbol, Type
+from porter.ir.source import Span
+
+from .. import _codes as codes
+from .builds import all_of
+from .change import Change, Order, omp
+from .file import File
+from .moves import ALLOCATE, COPY_IN, RELEASE, Move, directives, not_yet
+
+_INDIRECT = {"allocatable", "pointer"}
+
+
+def port_scopes(file: File) -> Iterator[Finding]:
+    if not file.shows_cuda_fortran and not file.census.components:
+        return
+    for scope in file.scopes.all:
+        is_interface = scope.kind in ("type", "interface") or (scope.parent and scope.parent.kind == "interface")
+        if is_interface or not scope.own:
+            continue
+        start = file.unit.statements[scope.own[0]].start
+        if file.device_code.hold(start) or not file.is_to_port(start):
+            continue
+        change = Change(file, start, "device data")
+        variables = _own_variables(file, scope)
+        if scope.kind.endswith("module"):
+            _declare(change, [each for each in variables if file.is_mapped(each)])
+        elif scope.parent or _is_main_program(file, scope):
+            _map_while_running(change, scope, variables)
+        yield from change.findings(codes.DATA, "the device data that is declared here is mapped while it exists")
+
+
+def _is_main_program(file: File, scope: Scope) -> bool:
+    """Whether a file's own statements are a main program that has no `program` statement."""
+    return any(each.code in ("end", "end program", "endprogram") for each in file.unit.statements[scope.own[-1] :])
+
+
+def _own_variables(file: File, scope: Scope) -> list[Symbol]:
+    unit = file.unit
+    heading = unit.statements[scope.own[0] : first_executable(unit, scope)]
+    words = ("device", "constant", "managed", "include", *(("type",) if file.census.components else ()))
+    if not heading or not any(word in unit.lower_text[heading[0].start : heading[-1].end + 20] for word in words):
+        return []
+    table = table_of(unit, scope, file.project)
+    symbols = filter(None, map(table.lookup, table.specification.declared))
+    return [
+        each for each in symbols if each.storage in (Storage.LOCAL, Storage.GLOBAL) and "result" not in each.attributes
+    ]
+
+
+def _spelled(file: File, symbol: Symbol) -> str:
+    written = file.unit.text[symbol.offset : symbol.offset + len(symbol.name)]
+    return written if symbol.path == file.unit.path and written.lower() == symbol.name else symbol.name
+
+
+def _declare(change: Change, variables: list[Symbol]) -> None:
+    """A module's. What is allocated is mapped then, and needs a declaration only if a device procedure names it."""
+    file = change.file
+    declared = {word for each in file.directives("omp") for word in _declared_by(each.text.lower())}
+    behind: dict[SourceStatement, list[str]] = {}
+    for symbol in variables:
+        is_wanted = not symbol.attributes & _INDIRECT or symbol.name in file.census.words_in_device_procedures
+        unit, entries = file.declarations(symbol)
+        if not is_wanted or symbol.name in declared or unit is not file.unit or "common" in symbol.attributes:
+            continue
+        typed = [each.offset for each in entries if each.type]
+        for entry in (each for each in entries if each.attributes & {"device", "constant", "managed", "unified"}):
+            last = entry.offset if entry.type else max([entry.offset, *typed])
+            if statement := unit.statement_at(last):
+                behind.setdefault(statement, []).append(_spelled(file, symbol))
+        if memory_of(symbol) != DEVICE:
+            message = (
+                f"a device procedure names the managed `{symbol.name}`, so it has a copy on the device; host code that "
+                "gets it as an argument sees that copy only after a `target update`"
+            )
+            change.remark(message, symbol.offset)
+    for statement, names in behind.items():
+        change.after(statement.end, [omp(f"declare target({', '.join(names)})")])
+
+
+def _declared_by(directive: str) -> list[str]:
+    listed = directive.partition("(")[2] if directive.startswith("declare target") else ""
+    return listed.replace(")", " ").replace(",", " ").split()
+
+
+def _map_while_running(change: Change, scope: Scope, variables: list[Symbol]) -> None:
+    file, unit = change.file, change.file.unit
+    is_main = scope.kind in ("program", "file")
+    first = first_executable(unit, scope)
+    if not variables or first >= len(unit.statements):
+        return
+    point = unit.statements[first].start if scope.kind == "block" else execution_point(unit, change.offset)
+    entering, leaving = [], []
+    for symbol in variables:
+        is_saved = symbol.storage is Storage.GLOBAL
+        if memory_of(symbol) == DEVICE and not symbol.attributes & _INDIRECT:
+            entering.append((symbol, Move(COPY_IN if is_saved else ALLOCATE, _spelled(file, symbol))))
+        if is_saved or is_main or "pointer" in symbol.attributes:
+            continue
+        if memory_of(symbol) == DEVICE:
+            leaving.append((symbol, Move(RELEASE, _spelled(file, symbol))))
+        elif "allocatable" not in symbol.attributes:
+            leaving += [
+                (symbol, Move(RELEASE, each)) for each in device_components(_spelled(file, symbol), symbol.type)
+            ]
+    moves = not_yet(file, _guarded(file, entering, point), unit.statements[first], is_behind=False)
+    if moves:
+        change.edits.append(file.pragmas.before(point, directives(file, moves), Order.ENTERS))
+    if leaving:
+        _at_exits(change, scope, leaving)
+
+
+def _at_exits(change: Change, scope: Scope, leaving: list[tuple[Symbol, Move]]) -> None:
+    file = change.file
+    statements = file.unit.statements
+    end = scope.contains or scope.last
+    returns = [
+        each
+        for each in statements[scope.first : end]
+        if each.code == "return" or each.code.endswith((" return", ")return"))
+    ]
+    for statement in returns:
+        moves = not_yet(file, _guarded(file, leaving, statement.start), statement, is_behind=False)
+        change.around(Span(statement.end - len("return"), statement.end), directives(file, moves), [])
+    last = statements[end - 1]
+    if last.code != "return" or file.builds.lacking(statements[end].start, file.builds.tests_at(last.start)):
+        moves = not_yet(file, _guarded(file, leaving, statements[end].start), statements[end], is_behind=False)
+        change.before(statements[end].start, directives(file, moves), Order.LEAVES)
+
+
+def _guarded(file: File, moves: Sequence[tuple[Symbol, Move]], offset: int) -> list[Move]:
+    """Those that some GPU build needs at an offset, with the test for the builds that have the variable there."""
+    found = []
+    for symbol, move in moves:
+        guards = [file.existence_guard(symbol, offset), file.device_guard(symbol, offset)]
+        if None not in guards:
+            found.append(move._replace(guard=all_of(list(filter(None, guards)))))
+    return found
+
+
+def device_components(designator: str, kind: Type, depth: int = 0) -> list[str]:
+    """The allocatable device arrays that go when an object does."""
+    found = []
+    for member in (members_of(kind) or ()) if kind.shape is Shape.RECORD and depth < 8 else ():
+        if "allocatable" in member.attributes and memory_of(member) == DEVICE:
+            found.append(f"{designator}%{member.name}")
+        elif not member.attributes & _INDIRECT:
+            found += device_components(f"{designator}%{member.name}", member.type, depth + 1)
+    return found

@@ -1,0 +1,102 @@
+"""Kernels and device procedures: their headings, and the choice of what becomes of each."""
+
+import re
+from collections.abc import Iterator
+
+from porter.frontends.fortran import cuda
+from porter.frontends.fortran.placement import specification_point
+from porter.frontends.fortran.scopes import Scope
+from porter.frontends.fortran.symbols import table_of
+from porter.ir.findings import Edit, Finding
+from porter.ir.source import Span
+
+from .. import _codes as codes
+from .builds import all_of
+from .change import CannotPortError, Change, Order, not_ported, omp
+from .device_code import BARRIER, port_device_code
+from .file import File
+from .kernels import port_kernel, port_kernel_interface
+from .thread_indices import BUILT_IN, declare_warp_size
+
+_DEVICE_MODULES = ("cudadevice", "cooperative_groups")
+
+
+def port_procedures(file: File) -> Iterator[Finding]:
+    for scope in file.scopes.all if file.shows_cuda_fortran and "attributes" in file.unit.words else ():
+        places = cuda.runs_on(file.unit, scope)
+        if not places or not file.is_to_port(scope.span.start):
+            continue
+        subject = "kernel" if places & {"global", "grid_global"} else "device procedure"
+        change = Change(file, scope.span.start, subject)
+        try:
+            message = _port(change, scope, places)
+        except CannotPortError as error:
+            file.left_alone.append(scope.span)
+            yield not_ported(file, error.offset or scope.span.start, f"{scope.name}: {error}", subject)
+        else:
+            yield from change.findings(codes.KERNEL, message)
+
+
+def _port(change: Change, scope: Scope, places: frozenset[str]) -> str:
+    file = change.file
+    prefixes = cuda.prefixes_of(file.unit, scope)
+    if "grid_global" in places or any(each.keyword == "cluster_dims" for each in prefixes):
+        raise CannotPortError(
+            "its blocks wait for each other, which OpenMP's teams cannot; split it into several kernels"
+        )
+    for prefix in prefixes:
+        _remove_prefix(change, prefix.span)
+    for use in file.unit.use_statements:
+        if use.module in _DEVICE_MODULES and scope.span.holds(use.statement.start):
+            change.delete(use.statement, is_executable=False)
+    is_interface = scope.parent is not None and scope.parent.kind == "interface"
+    if "global" in places:
+        (port_kernel_interface if is_interface else port_kernel)(change, scope)
+        return f"the kernel {scope.name} takes its grid and block as arguments, and loops over their threads"
+    if "device" in places:
+        _port_device_procedure(change, scope, prefixes[0].span.start, is_interface)
+    return f"{scope.name} loses its attributes" + (" and gets `omp declare target`" if "device" in places else "")
+
+
+def _remove_prefix(change: Change, span: Span) -> None:
+    """A line that holds nothing else goes with it, and so does an `#if` that is left empty."""
+    unit = change.file.unit
+    line = unit.line_at(span.start)
+    is_alone = not unit.joined[line.start : span.start].strip(" \t\0") and unit.text[span.end : line.end].strip() == "&"
+    if not is_alone or unit.form.fixed:
+        blanks = re.compile(r"[ \t]*").match(unit.text, span.end)
+        change.remove(Span(span.start, blanks.end() if blanks else span.end))
+        return
+    for conditional in unit.nesting.around(line.start)[-1:]:
+        line = conditional.span if [branch.body for branch in conditional.branches] == [line] else line
+    change.edits.append(Edit(*line, ""))
+    if mark := re.compile(r"(?:[ \t]*#.*\n)*[ \t]*(&)").match(unit.text, line.end):
+        change.edits.append(Edit(*mark.span(1), " "))
+
+
+def _port_device_procedure(change: Change, scope: Scope, prefix: int, is_interface: bool) -> None:
+    file, unit = change.file, change.file.unit
+    heading = unit.statements[scope.first]
+    if is_interface and "bind" in heading.code and not file.semantics.procedure_named(scope.name, heading.end - 1):
+        raise CannotPortError("it is written in CUDA C, which OpenMP's kernels cannot call; write it in Fortran")
+    table = table_of(unit, scope, file.project)
+    for pattern, what in (
+        (BUILT_IN, "its thread's indices; pass them to it"),
+        (BARRIER, "a barrier; move that into the kernel"),
+    ):
+        match = pattern.search(unit.joined, heading.end, scope.span.end)
+        if match and file.builds.is_for_gpu(match.start()) and not table.owner_of(match[0]):
+            raise CannotPortError(f"it uses {what}", match.start())
+    if any(
+        "shared" in table.specification.attributes(name) and name not in scope.arguments
+        for name in table.specification.declared
+    ):
+        raise CannotPortError("it declares shared data; declare that in the kernel, and pass it")
+    port_device_code(change, Span(heading.end, scope.span.end))
+    declare_warp_size(change, scope)
+    point = specification_point(unit, heading.end - 1)
+    tests = [
+        test for test in file.builds.lacking(point, file.builds.tests_at(prefix)) if test not in file.census.switch
+    ]
+    lines = file.builds.guarded([omp("declare target")], all_of(tests))
+    change.edits.append(file.pragmas.before(point, lines, Order.DECLARES))

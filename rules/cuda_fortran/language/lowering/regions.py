@@ -1,0 +1,205 @@
+"""The clauses of a target region: which variables are mapped, and how, and which are private."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+from porter.analysis.usage import Use, usage_of
+from porter.frontends.fortran.layout import Layout
+from porter.frontends.fortran.placed import memory_of, steps_of
+from porter.ir.pragmas import Kind, Line
+from porter.ir.program import (
+    Call,
+    Element,
+    Expression,
+    Literal,
+    Member,
+    Name,
+    Node,
+    Shape,
+    Statement,
+    Storage,
+    Symbol,
+    children,
+    walk,
+)
+from porter.offload.fortran.writing import code, plain
+
+from .attributes import has_indirect_components
+from .change import CannotPortError, Change, omp
+
+PARALLEL_LOOP = "target teams distribute parallel do"
+PRIVATE, FIRSTPRIVATE, TO, TOFROM, PRESENT = "private(", "firstprivate(", "map(to: ", "map(tofrom: ", "map(alloc: "
+_NOT_IN_SIMD = re.compile(r"threadfence|atomiccas")
+
+
+class Item(NamedTuple):
+    clause: str  # up to where the variables start
+    text: str
+    guard: str = ""
+
+
+class Region:
+    """`offset` is that of the directive."""
+
+    def __init__(self, change: Change, statements: Sequence[Statement], offset: int) -> None:
+        self.change, self.file, self.statements, self._offset = change, change.file, statements, offset
+        self.usage = usage_of(statements, self.file.semantics)
+        self.items: list[Item] = []
+        self.aliases: dict[str, str] = {}  # associate names, and what they stand for
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return list(walk(*self.statements))
+
+    def spelling(self, use: Use) -> str:
+        written = self.file.unit.text[use.span.start : use.span.start + len(use.name)]
+        return written if written.lower() == use.name else use.name
+
+    def add(self, clause: str, use: Use, text: str = "") -> None:
+        """A variable that only some builds declare is named only in those."""
+        guard = self.file.existence_guard(use.symbol, self._offset) if use.symbol else ""
+        if guard is not None:
+            self.items.append(Item(clause, text or self.spelling(use), guard))
+
+    def map_data(self, uses: Collection[Use], dummies_are_on_device: bool = False) -> None:
+        """Device arrays are present, and read-only scalars travel by value, so neither needs a clause."""
+        for use in uses:
+            symbol = use.symbol
+            if not symbol or symbol.storage in (Storage.CONSTANT, Storage.PROCEDURE):
+                continue
+            is_dummy = symbol.storage is Storage.PARAMETER and "value" not in symbol.attributes
+            is_on_device = self._is_placed(use) or (dummies_are_on_device and is_dummy)
+            if "assumed_size" in symbol.attributes:
+                self.add(PRESENT, use, self._first_slice(use, symbol))
+            elif symbol.type.shape is Shape.SCALAR and symbol.type.base != "character":
+                if is_on_device:
+                    self.add(TO if "intent_in" in symbol.attributes else TOFROM, use)
+            elif is_on_device or symbol.type.shape is Shape.UNKNOWN:
+                continue
+            elif self._is_taken_apart(symbol):
+                self._alias_components(use)
+            elif not use.written:
+                self.add(TO, use)
+        self._alias_tables()
+
+    def _is_placed(self, use: Use) -> bool:
+        return bool(memory_of(use.symbol) or self.file.datum(Name(use.span, use.name, use.symbol)))
+
+    def _first_slice(self, use: Use, symbol: Symbol) -> str:
+        """An assumed-size array is found by its start."""
+        bounds = next((each.bounds for each in self.file.declarations(symbol)[1] if each.bounds), ("*",))
+        lower = bounds[-1].rpartition(":")[0].strip() or "1"
+        return f"{self.spelling(use)}({', '.join([*':' * (len(bounds) - 1), f'{lower}:{lower}'])})"
+
+    @staticmethod
+    def _is_taken_apart(symbol: Symbol) -> bool:
+        """OpenMP would map such an object with all its allocatable components."""
+        return symbol.type.spelling.lower().startswith("class") or has_indirect_components(symbol.type)
+
+    def _alias_components(self, use: Use) -> None:
+        inner = {id(node.base) for node in self.nodes if isinstance(node, Member | Element)}
+        designators = (
+            node for node in self.nodes if isinstance(node, Name | Member | Element) and id(node) not in inner
+        )
+        for designator in designators:
+            *steps, root = steps_of(designator)
+            if isinstance(root, Name) and root.name == use.name:
+                self._alias_component(designator, steps[::-1])
+
+    def _alias_component(self, designator: Expression, steps: list[Expression]) -> None:
+        """`steps` are the designator's parts, the shortest first."""
+        component = None
+        for step in steps:
+            if isinstance(step, Element) and not all(map(self._is_invariant, step.subscripts)):
+                break
+            component = step if isinstance(step, Member) else component
+        if not component or not component.symbol or self._is_taken_apart(component.symbol):
+            text = self.file.text(designator)
+            message = f"`{text}` is reached through a host object with allocatable or pointer components"
+            raise CannotPortError(
+                f"{message}; pass the array to a subroutine that holds the loop", designator.span.start
+            )
+        name = self.alias(component, self.file.text(component).rpartition("%")[2].strip())
+        touches = (each for each in self.usage.touches if each.span.start == component.span.start)
+        if self.file.datum(component) or memory_of(component.symbol):
+            return
+        if any(touch.mode.writes for touch in touches):
+            message = f"`{self.file.text(component)}` is set on the device but is the host's; use a local variable"
+            raise CannotPortError(message, component.span.start)
+        if component.symbol.type.shape is not Shape.SCALAR and Item(TO, name) not in self.items:
+            self.items.append(Item(TO, name))
+
+    def alias(self, node: Expression, wanted: str) -> str:
+        """Has an `associate` around the region name something, and the region use that name."""
+        selector = self.file.text(node)
+        name = next((name for name, other in self.aliases.items() if plain(other) == plain(selector)), None)
+        if name is None:
+            taken = {
+                *map(str.lower, self.aliases),
+                *(each.name for each in self.nodes if isinstance(each, Name | Call)),
+            }
+            names = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
+            name = next(each for each in names if each.lower() not in taken)
+            self.aliases[name] = selector
+        self.change.substitute(node.span, name)
+        return name
+
+    def _is_invariant(self, subscript: Expression) -> bool:
+        names = (node for node in walk(subscript) if isinstance(node, Name))
+        uses = self.usage.variables
+        return not any((node.name in uses and uses[node.name].written) or self.file.datum(node) for node in names)
+
+    def _alias_tables(self) -> None:
+        """flang 22 cannot compile a region that picks from a constant array, unless that is an associate name."""
+        for node in self.nodes:
+            base = node.base if isinstance(node, Element) else None
+            if isinstance(base, Name) and base.symbol and base.symbol.storage is Storage.CONSTANT:
+                if base.name not in self.aliases and not all(isinstance(each, Literal) for each in children(node)[1:]):
+                    self.aliases[base.name] = base.name
+                    self.items.append(Item(TO, base.name))
+
+    @property
+    def association(self) -> tuple[list[Line], list[Line]]:
+        """The lines that go ahead of the region, and behind it."""
+        pairs = ", ".join(f"{name} => {selector}" for name, selector in self.aliases.items())
+        return ([code(f"associate ({pairs})")], [code("end associate")]) if pairs else ([], [])
+
+    def parallel_loop(self, depth: int) -> list[Line]:
+        """Some compilers use a wavefront's lanes only with `simd`, which has no `firstprivate` of its own."""
+        span = self.statements[0].span.start, self.statements[-1].span.end
+        needs_threads = any(item.clause == FIRSTPRIVATE for item in self.items)
+        is_plain = needs_threads or _NOT_IN_SIMD.search(self.file.unit.joined, *span)
+        return self.directive(PARALLEL_LOOP if is_plain else f"{PARALLEL_LOOP} simd", depth)
+
+    def directive(self, name: str, depth: int = 0) -> list[Line]:
+        return directive(self.change, name, self.items, depth)
+
+
+def directive(change: Change, name: str, items: Sequence[Item], depth: int = 0) -> list[Line]:
+    """A directive over `depth` loops. Clauses that only some builds have stand on continuation lines within `#if`."""
+    collapse = f"collapse({depth})" if depth > 1 else ""
+    guards = list(dict.fromkeys(item.guard for item in items if item.guard))
+    if not guards:
+        return [omp(name, collapse, _clauses(items, ""))]
+    unit = change.file.unit
+    layout = Layout(unit.form, unit.indent_at(change.offset))
+    last = f"{collapse} {_clauses(items, '')}".strip() or ("collapse(1)" if depth else "if(.true.)")
+
+    def part(text: str, is_first: bool, is_last: bool) -> list[Line]:
+        lines = layout.directive("!$omp", text)
+        lines[0] = lines[0] if is_first else lines[0].replace("!$omp ", "!$omp& ", 1)
+        lines[-1] += "" if is_last or unit.form.fixed else " &"
+        return [Line(Kind.PREPROCESSOR, line) for line in lines]
+
+    parts = (change.file.builds.guarded(part(_clauses(items, guard), False, False), guard) for guard in guards)
+    return [*part(name, True, False), *(line for lines in parts for line in lines), *part(last, False, True)]
+
+
+def _clauses(items: Sequence[Item], guard: str) -> str:
+    texts: dict[str, list[str]] = {}
+    for item in (each for each in dict.fromkeys(items) if each.guard == guard):
+        texts.setdefault(item.clause, []).append(item.text)
+    return " ".join(f"{clause}{', '.join(variables)})" for clause, variables in texts.items())

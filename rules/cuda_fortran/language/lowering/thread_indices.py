@@ -1,0 +1,65 @@
+"""A kernel's `threadIdx`, `blockIdx`, `blockDim` and `gridDim`, as plain integers that travel by value."""
+
+import re
+
+from porter.frontends.fortran.placement import declaration_point
+from porter.frontends.fortran.scopes import Scope
+from porter.frontends.fortran.symbols import table_of
+from porter.ir.source import Span
+from porter.offload.fortran.writing import code
+
+from .change import CannotPortError, Change, Order
+
+AXES = "xyz"
+BUILT_IN = re.compile(r"(?<![\w%])(?:threadidx|blockidx|blockdim|griddim)\b")
+_SPELLINGS = {name.lower(): name for name in ("threadIdx", "blockIdx", "blockDim", "gridDim")}
+_COMPONENT = re.compile(r"(\w+)[ \t]*%[ \t]*([xyz])\b")
+_WARP_SIZE = re.compile(r"(?<![\w%])warpsize\b")
+
+
+def _any_order(axis: str) -> re.Pattern[str]:
+    """The index of a thread in the whole grid, as a term of a sum."""
+    block, size, thread = rf"\( blockidx % {axis} - 1 \)", f"blockdim % {axis}", f"threadidx % {axis}"
+    product = rf"(?:{block} \* {size}|{size} \* {block})"
+    return re.compile(rf"[=(,+] ({product} \+ {thread}|{thread} \+ {product})(?= [-+),;\r\n])".replace(" ", r"[ \t]*"))
+
+
+_IN_GRID = {axis: _any_order(axis) for axis in AXES}
+
+
+class Indices:
+    """Substitutes them in a kernel's body, and knows which it has met."""
+
+    def __init__(self, change: Change, body: Span, has_grid_index: bool) -> None:
+        self._change = change
+        self.used: set[tuple[str, str]] = set()  # such as ("blockIdx", "x"), and ("thread", "x") for the whole grid's
+        unit = change.file.unit
+        covered = []
+        for axis, pattern in _IN_GRID.items() if has_grid_index else ():
+            for match in pattern.finditer(unit.joined, *body):
+                change.substitute(Span(*match.span(1)), self.name("thread", axis))
+                covered.append(Span(*match.span(1)))
+        for match in BUILT_IN.finditer(unit.joined, *body):
+            if any(span.holds(match.start()) for span in covered):
+                continue
+            if not (component := _COMPONENT.match(unit.joined, match.start())):
+                raise CannotPortError(f"use the components of {_SPELLINGS[match[0]]} one by one", match.start())
+            change.substitute(Span(*component.span()), self.name(_SPELLINGS[match[0]], component[2]))
+
+    def name(self, variable: str, axis: str) -> str:
+        self.used.add((variable, axis))
+        return self._change.name(f"{variable}_{axis}")
+
+    def named(self, *variables: str) -> list[tuple[str, str, str]]:
+        """The variable, the axis and the name of each that is in use."""
+        pairs = ((variable, axis) for variable in variables for axis in AXES)
+        return [(*pair, self.name(*pair)) for pair in pairs if pair in self.used]
+
+
+def declare_warp_size(change: Change, scope: Scope) -> None:
+    """No ported code works on warps, so the size that it was written for serves."""
+    file = change.file
+    match = _WARP_SIZE.search(file.unit.joined, *scope.span)
+    if match and not table_of(file.unit, scope, file.project).owner_of("warpsize"):
+        declaration = code("integer, parameter :: warpSize = 32")
+        change.before(declaration_point(file.unit, match.start()), [declaration], Order.DECLARES)

@@ -1,0 +1,109 @@
+"""Managed data needs `requires unified_shared_memory` in every file of its program that has device constructs."""
+
+import re
+from collections.abc import Iterator
+
+from porter.frontends.fortran.modules import Finder
+from porter.frontends.fortran.placement import use_point
+from porter.frontends.fortran.scopes import PROCEDURES, scopes_of
+from porter.frontends.fortran.unit import FortranUnit
+from porter.ir.findings import Finding, Severity
+from porter.ir.source import Language
+from porter.offload.fortran.writing import code
+from porter.vendors.project import Project
+
+from .. import _codes as codes
+from .._census import Census, shows_cuda_fortran
+from .builds import IS_CUDA
+from .change import Order, behind_openmp_sentinel
+from .file import File
+
+_MODULE = "porter_unified_memory"
+_SECTION = "cuda_fortran/unified"
+_SUBJECT = "managed data"
+_MANAGED_FLAG = re.compile(r"-gpu=\S*\b(?:managed|unified)")
+
+
+def require_unified_memory(file: File) -> Iterator[Finding]:
+    unit, paths = file.unit, file.project.shared(_unified_files, file.census)
+    if unit.path not in paths or not _may_have_device_constructs(file):
+        return
+    using = {file.scopes.at(use.statement.start) for use in unit.use_statements if use.module == _MODULE}
+    scopes = file.scopes.file.children
+    if not scopes and any(each.code in ("end", "end program") for each in unit.statements[-1:]):
+        scopes = [file.scopes.file]
+    edits = []
+    for scope in (each for each in scopes if each not in using and each.kind not in ("interface", "type", "block")):
+        lines = file.builds.guarded([code(f"use {_MODULE}")], IS_CUDA if file.builds.hides_by_macro else "")
+        edit = file.pragmas.before(use_point(unit, scope.span.start), lines, Order.USES)
+        edits.append(edit if file.builds.hides_by_macro else behind_openmp_sentinel(edit, file))
+    if not edits or not _is_compiled_alone(file):
+        return
+    declaring = [path for path in sorted(file.census.managed_at) if path in paths]
+    message, severity = "the program has managed data, so this file requires unified shared memory", Severity.AUTOMATIC
+    if not declaring or unit.path == declaring[0]:
+        message, severity = "managed data becomes unified shared memory: export HSA_XNACK=1 in the job", Severity.REVIEW
+    offset = file.census.managed_at.get(unit.path, edits[0].start)
+    yield codes.MANAGED.at(unit, offset, message, edits, needs=[_SECTION], severity=severity, subject=_SUBJECT)
+
+
+def _may_have_device_constructs(file: File) -> bool:
+    parts = [file.unit, *file.project.shared(Finder).all_included(file.unit)]
+    names = {*file.census.names, *file.census.components, "acc"}
+    return any(
+        each.derived(shows_cuda_fortran) or names & each.words or {"omp", "target"} <= each.words for each in parts
+    )
+
+
+def _is_compiled_alone(file: File) -> bool:
+    return file.unit.path not in file.project.shared(_included_files, file.census)
+
+
+def _included_files(project: Project, census: Census) -> set[str]:
+    """Those whose procedures become part of a module or of another procedure."""
+    finder = project.shared(Finder)
+    return {
+        included.path
+        for unit in census.units
+        for include in unit.includes
+        if scopes_of(unit).at(include.span.start).parent and (included := finder.included(unit, include.header))
+    }
+
+
+def _unified_files(project: Project, census: Census) -> set[str]:
+    """The files of each program that has managed data, by its declarations or by its build's `-gpu=managed`."""
+    builds = project.units(Language.MAKE, Language.CMAKE, Language.BUILD)
+    has_flag = bool(census.names) and any(_MANAGED_FLAG.search(each.code) for each in builds)
+    if not has_flag and not census.managed_at:
+        return set()
+    programs = [unit for unit in census.units if any(each.kind == "program" for each in scopes_of(unit).file.children)]
+    if has_flag or len(programs) <= 1:
+        return {unit.path for unit in census.units}
+    trees = [_reached(each, project, census) for each in programs]
+    found = set(census.managed_at) | ({unit.path for unit in census.units} - set().union(*trees))
+    # A file with device constructs that two programs share passes the requirement on.
+    passing = {unit.path for unit in census.showing}
+    while added := set().union(*(tree for tree in trees if tree & found & passing)) - found:
+        found |= added
+    return found
+
+
+def _reached(program: FortranUnit, project: Project, census: Census) -> set[str]:
+    finder, externals = project.shared(Finder), project.shared(_external_procedures, census)
+    found, pending = {program.path}, [program]
+    while pending:
+        unit = pending.pop()
+        modules = (finder.program_unit(use.module, ("module",), unit) for use in unit.use_statements)
+        procedures = (finder.program_unit(name, PROCEDURES, unit) for name in externals & unit.words)
+        for other in [*(each[0] for each in (*modules, *procedures) if each), *finder.all_included(unit)]:
+            if other.path not in found:
+                found.add(other.path)
+                pending.append(other)
+    return found
+
+
+def _external_procedures(_: Project, census: Census) -> set[str]:
+    """Those in files without a main program, which any program may be linked with."""
+    files = (scopes_of(unit).file.children for unit in census.units)
+    libraries = (scopes for scopes in files if not any(each.kind == "program" for each in scopes))
+    return {each.name for scopes in libraries for each in scopes if each.kind in PROCEDURES}
