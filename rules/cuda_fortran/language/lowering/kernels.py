@@ -74,7 +74,7 @@ def port_kernel(change: Change, scope: Scope) -> None:
         *frame.opening,
     ]
     change.before(point, opening, Order.ENTERS)
-    change.before(span.end, [*frame.closing, *behind], Order.LEAVES)
+    change.after(statements[-1].span.end, [*frame.closing, *behind], Order.LEAVES)
 
 
 def _check(change: Change, scope: Scope, span: Span, statements: Sequence[object]) -> None:
