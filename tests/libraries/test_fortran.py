@@ -62,7 +62,7 @@ def test_legacy_module_in_fixed_form(tree, gfortran):
 
 
 def test_every_routine_and_constant_compiles(tree, gfortran):
-    uses = "".join(f"use {module}\n" for module in ("cudafor", "cublas", "cublas_v2", "cufft", "nvtx"))
+    uses = "".join(f"use {module}\n" for module in ("cublas", "cublas_v2", "cufft", "curand", "nvtx"))
     tree.write("all.f90", uses + "".join(f"print *, {entry.name}\n" for entry in entries().values()) + "end\n")
     tree.port()
     assert tree.read(SUPPORT).count("  status = hip") > 350
@@ -89,8 +89,8 @@ def test_names_reach_other_files_through_a_module(tree, gfortran):
         end subroutine
         """,
     )
-    assert {finding.severity for finding in tree.port()} == {"automatic"}
-    run(*gfortran, "-fsyntax-only", SUPPORT, "gpu.f90", "fft.f90")
+    assert {finding.severity for finding in tree.port()} == {"automatic", "note"}
+    run(*gfortran, "-fsyntax-only", "porter_cuda.f90", SUPPORT, "gpu.f90", "fft.f90")
 
 
 def test_own_modules_and_the_nvidia_branch_stay(tree):
@@ -114,38 +114,6 @@ def test_what_hipfort_lacks_stays_manual(tree):
     )
     tree.port()
     assert manual(tree) == [(2, "cusparse"), (4, "cublasDtrmm")]
-
-
-def test_cuda_fortran_constructs(tree):
-    tree.write(
-        "a.cuf",
-        """
-        module m
-          real(8), allocatable, dimension(:,:), device :: a
-          real, managed :: b(3)
-          integer :: device, managed
-          attributes(device) :: c
-          integer, parameter :: constant = 1
-        contains
-          attributes(host, device) real function f(x)
-          end function
-          subroutine s()
-            call k<<<1, 1>>>(a)
-            !$cuf kernel do <<<*, *>>>
-            do i = 1, 3
-            end do
-          end subroutine
-        end module
-        """,
-    )
-    assert manual(tree) == [
-        (2, "device data"),
-        (3, "managed data"),
-        (5, "device data"),
-        (8, "device procedure"),
-        (11, "kernel launch"),
-        (12, "!$cuf loop"),
-    ]
 
 
 def test_own_interfaces_call_hipblas_with_its_constants(tree, gfortran):
@@ -188,7 +156,7 @@ def test_an_fft_plan_must_hold_a_pointer(tree, plan, is_manual):
 
 
 def test_an_edited_wrapper_is_not_written_again(tree):
-    tree.ported("a.f90", "use cudafor\nprint *, cudaDeviceSynchronize()\nend\n")
+    tree.ported("a.f90", "use cufft\nprint *, cufftExecC2C(plan, u, u, 1)\nend\n")
     edited = tree.read(SUPPORT).replace("    call wait_for_openmp()\n", "")
     tree.write(SUPPORT, edited)
     assert tree.findings() == []
@@ -235,9 +203,48 @@ def test_a_coloured_range_reaches_roctx(tree, gfortran):
     assert output_of(tree, [*gfortran, "roctx.o"], "main.f90") == ["solve"]
 
 
-def test_code_that_only_nvfortran_sees_is_reported(tree):
-    head = "!@cuf use cudafor\nreal :: a(9)\n!@cuf attributes(managed) :: a\n"
-    tree.write("p.F90", f"{head}!@cuf i = cudaSetDevice(0)\n#ifdef _CUDA\na = 0\n#endif\nend\n")
-    found = {each.line: each for each in tree.findings() if each.rule == "FLIB107"}
-    assert {line: each.severity.value for line, each in found.items()} == {3: "manual", 4: "review"}
-    assert "1 more" in found[4].message
+def test_blas_goes_where_its_arrays_are(tree, gfortran):
+    text = tree.ported(
+        "main.f90",
+        """
+        use cublas
+        real(8), device :: a_d(2, 2), c_d(2, 2), one_d
+        real(8) :: c(2, 2), factors(1) = 0
+        a_d = 2
+        one_d = 1
+        call dgemm('n', 'n', 2, 2, 2, one_d, a_d, 2, a_d, 2, factors(1), c_d, 2)
+        c = c_d
+        print *, int(c)
+        end
+        """,
+    )
+    assert "use_device_addr(a_d, c_d)" in text
+    assert output_of(tree, gfortran, "main.f90") == ["8"] * 4
+
+
+def test_host_arrays_in_host_data_stay_with_the_hosts_blas(tree):
+    calls = "call dscal(n, 2d0, d, 1)\ncall daxpy(n, 2d0, x, 1, y, 1)\ncall dcopy(n, d, 1, y, 1)\n"
+    head = "use cublas\nreal(8) :: d(9), x(9), y(9)\n!$acc host_data use_device(d)\n"
+    text = tree.ported("a.f90", f"{head}{calls}!$acc end host_data\nend\n")
+    assert "call cublasDscal(" in text
+    assert "call daxpy(" in text
+    assert manual(tree) == [(6, "cublasDcopy")]
+
+
+def test_a_generic_tells_transforms_by_their_input(tree, gfortran):
+    generic = "interface run\nmodule procedure cufftExecC2C, cufftExecZ2Z\nend interface\n"
+    tree.ported("a.f90", f"use cufft\ncomplex, device :: u(4, 4)\n{generic}i = run(i, u, u, CUFFT_FORWARD)\nend\n")
+    run(*gfortran, "-fsyntax-only", SUPPORT, "a.f90")
+    assert "use_device_addr(u)" in tree.read("a.f90")
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "integer, parameter :: CUBLAS_OP_T = 2 - 1",
+        "interface\nsubroutine free() bind(c, name='cuda' // 'Free')\nend\nend interface",
+    ],
+)
+def test_what_cannot_be_read_is_not_passed_over(tree, declaration):
+    tree.write("a.f90", f"module m\n{declaration}\nend module\n")
+    assert manual(tree)

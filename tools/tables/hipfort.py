@@ -9,16 +9,12 @@ from tools.tables.nvidia import CudaName
 
 HIPFORT_COLUMNS = ("name", "target", "module", "parameters")
 
-_MODULES = {"cuda": "hipfort", "cublas": "hipfort_hipblas", "cufft": "hipfort_hipfft"}
-# The routines whose form in NVIDIA's Fortran modules is that of C. cudaMemcpy, for one, counts elements.
+_MODULES = {"cublas": "hipfort_hipblas", "cufft": "hipfort_hipfft"}
+# The routines whose form in NVIDIA's Fortran modules is that of C.
 _AS_IN_C = re.compile(
     r"cublas(?!Lt|Xt|\w*(Ex|_64|_v2|MathMode)$)\w+|cufft(Plan|MakePlan|Exec|Create|Destroy|SetStream|SetAuto|SetWork)\w*"
-    r"|cuda(GetDevice(Count)?|SetDevice|GetLastError|PeekAtLastError|MemGetInfo|(Driver|Runtime)GetVersion"
-    r"|Device(Synchronize|Reset|(CanAccess|EnablePeer|DisablePeer)\w+|GetStreamPriorityRange)|ThreadSynchronize"
-    r"|Profiler(Start|Stop)|Stream(Create\w*|Destroy|Synchronize|Query|WaitEvent)"
-    r"|Event(Create\w*|Destroy|Record|Synchronize|Query|ElapsedTime))"
 )
-_HANDLES = ("cublasHandle_t", "cufftHandle", "cudaStream_t", "cudaEvent_t")
+_HANDLES = ("cublasHandle_t", "cufftHandle", "cudaStream_t")
 _OPTIONS = ("cublasOperation_t", "cublasFillMode_t", "cublasSideMode_t", "cublasDiagType_t")
 _ELEMENTS = {"float": "real(c_float)", "double": "real(c_double)", "int": "integer(c_int)"}
 _ELEMENTS |= {"cuComplex": "complex(c_float_complex)", "cuDoubleComplex": "complex(c_double_complex)"}
@@ -35,7 +31,7 @@ def hipfort_rows(folder: Path, cuda: Mapping[str, CudaName], targets: Mapping[st
     constants = {pack: _constants(sources, module) for pack, module in _MODULES.items()}
     for name, entry in sorted(cuda.items()):
         pack, target, ours = entry.library.pack, targets[name], entry.declaration
-        if target in constants.get(pack, ()) and re.match("cuda|CUBLAS_|CUFFT_", name):
+        if target in constants.get(pack, ()) and re.match("CUBLAS_|CUFFT_", name):
             yield name, target, _MODULES[pack], "constant"
         elif _AS_IN_C.fullmatch(name) and target in interfaces and ours.signatures:
             parameters = _parameters(ours.signatures[0], interfaces[target])
@@ -74,7 +70,7 @@ def _role(c_type: str, declared: str) -> str:
     is_pointer, by_value = c_type.endswith(" *"), declared.endswith(",value")
     fortran_type = declared.removesuffix(",value")
     if not re.fullmatch(r"[\w ]+", base):  # an array of pointers
-        return ""
+        return "addresses" if declared == "type(c_ptr)" else ""
     if base in _HANDLES:
         return base + "*" * is_pointer if fortran_type == "type(c_ptr)" and by_value != is_pointer else ""
     if is_pointer and declared == "type(c_ptr),value":

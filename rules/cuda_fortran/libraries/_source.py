@@ -8,7 +8,7 @@ from porter.vendors.fortran_branches import is_nvidia_only
 from porter.vendors.project import Project
 
 # NVIDIA's modules that the support file stands in for, and the pack of each one's library.
-PACK_OF = {"cublas": "cublas", "cublas_v2": "cublas", "cufft": "cufft", "nvtx": "nvtx"}
+PACK_OF = {"cublas": "cublas", "cublas_v2": "cublas", "cufft": "cufft", "curand": "curand", "nvtx": "nvtx"}
 
 
 def vendor_modules(unit: FortranUnit, project: Project, names: Container[str]) -> Iterator[Use]:

@@ -40,6 +40,7 @@ _PASSING = {
     "int": Passing("integer(c_int), intent(in)"),
     "long": Passing(_ANY_VALUE, "as_long({})"),
     "data": Passing("type(*), dimension(..), optional, target", "address({})"),
+    "addresses": Passing("type(*), dimension(..), target", "first_address({})"),
     "integers": Passing("integer(c_int), dimension(..), optional, target", "address({})"),
     "cublasOperation_t": Passing(_ANY_VALUE, "blas_operation({})"),
     "cublasFillMode_t": Passing(_ANY_VALUE, "blas_fill({})"),
@@ -47,8 +48,6 @@ _PASSING = {
     "cublasDiagType_t": Passing(_ANY_VALUE, "blas_diagonal({})"),
     "cublasHandle_t": Passing("type(cublasHandle), intent(in)", "{}%handle"),
     "cublasHandle_t*": Passing("type(cublasHandle), intent(out)", "{}%handle"),
-    "cudaEvent_t": Passing("type(cudaEvent), intent(in)", "{}%handle"),
-    "cudaEvent_t*": Passing("type(cudaEvent), intent(out)", "{}%handle"),
     "cudaStream_t": Passing(_ANY_VALUE, "transfer(as_long({}), c_null_ptr)"),
     "cudaStream_t*": Passing("integer(c_intptr_t), intent(out)", "made", "{0} = transfer(made, {0})"),
     "cufftHandle": Passing("integer(c_int), intent(in)", "plans({})"),
@@ -62,7 +61,7 @@ _RESULTS = {
     "hipDoubleComplex": "complex(c_double_complex)",
 }
 _COMPUTES = re.compile(r"cublas(?!Create|Destroy|[GS]et(Stream|\w+Mode))|cufftExec")
-_FOLLOWS_OPENMP = re.compile(r"cuda\w*(Synchronize|EventRecord)")
+_FFT_INPUTS = {"R": "real(c_float)", "D": "real(c_double)", "C": "complex(c_float_complex)", "Z": "complex(c_double_complex)"}
 
 
 @cache
@@ -118,10 +117,10 @@ def _procedure(
         *(f"{declaration} :: {', '.join(names)}" for declaration, names in dummies.items()),
         *declarations,
         "integer(c_int) :: status",
-        *["type(c_ptr) :: made"] * ("made" in actuals),
-        *["call wait_for_openmp()"] * (computes or bool(_FOLLOWS_OPENMP.fullmatch(entry.name))),
+        *(["type(c_ptr) :: made"] if "made" in actuals else []),
+        *(["call wait_for_openmp()"] if computes else []),
         f"status = {entry.target}({', '.join(actuals)})",
-        *["call wait_for_library(status)"] * computes,
+        *(["call wait_for_library(status)"] if computes else []),
         *filter(None, (_passing(role).afterwards.format(dummy) for dummy, role in roles)),
         *closing,
     ]
@@ -143,6 +142,15 @@ def needs(entry: Entry, modules: list[str], has_v2_suffix: bool) -> list[str]:
         if module == "cublas" and not has_v2_suffix and entry.name in legacy_routines():
             text = _legacy_routine(entry)
         else:
-            text = _routine(entry, entry.name + "_v2" * has_v2_suffix)
+            text = _routine(entry, f"{entry.name}_v2" if has_v2_suffix else entry.name)
         wanted.append(f"fortran_libraries/{module}:{text}")
     return wanted
+
+
+def typed_transform(entry: Entry) -> tuple[str, str]:
+    """The name of a cufftExec routine that a generic interface can tell by its input, and the need for it."""
+    name = f"{entry.name}_typed"
+    roles = entry.roles
+    roles[1] = roles[1][0], f"{_FFT_INPUTS[entry.name[-3]]}, dimension(..), target"
+    actuals = [_passing(role).actual.format(dummy) for dummy, role in entry.roles]
+    return name, f"fortran_libraries/cufft:{_procedure(entry, 'function', name, ' result(status)', roles, actuals, [], [])}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from porter.frontends.c.conditions import tests_that_select
 from porter.frontends.fortran.editing import replaced
 from porter.frontends.fortran.pragmas import FortranPragmas
 from porter.frontends.fortran.scopes import scopes_of
@@ -49,7 +50,8 @@ CONSTANT = Rule(
     changes_meaning=True,
 )
 
-_BIND_NAME = re.compile(r"""\bbind\s*\(\s*c\s*,\s*name\s*=\s*(['"])\s*\1""")
+_BIND_NAME = re.compile(r"""\bbind\s*\(\s*c\s*,\s*name\s*=\s*(['"])\s*\1(?!\s*//)""")
+_JOINED_NAME = re.compile(r"""\bbind\s*\(\s*c\s*,\s*name\s*=\s*(['"])\s*\1\s*//""")
 # HIP's C++ overloads and macros do not exist as symbols.
 _SYMBOLS = {"cudaMallocHost": "hipMallocHost", "nvtxRangePush": "roctxRangePushA", "nvtxMark": "roctxMarkA"}
 _HAZARDS = [
@@ -75,6 +77,9 @@ _EVENT_ADAPTER = [
 _POINTER_SIZED = re.compile(r"(?i)c_ptr|c_intptr_t|c_int64_t|c_size_t|c_long|\b8\b")
 
 
+TRIGGERS = {"bind", "cublas_*", "cufft_*", "curand_*", "cusparse_*", "cusolver_*", "cuda*"}
+
+
 def check(unit: FortranUnit, project: Project) -> Iterator[Finding]:
     for match in _BIND_NAME.finditer(unit.code) if "bind" in unit.words else ():
         literal = Span(match.start(1), match.end())
@@ -82,7 +87,15 @@ def check(unit: FortranUnit, project: Project) -> Iterator[Finding]:
         is_interface = getattr(scopes_of(unit).at(literal.start).parent, "kind", "") == "interface"
         if api and api.kind == "function" and is_interface and not is_nvidia_only(unit, literal.start):
             yield from _binding(unit, project, literal, api)
+    yield from _unreadable_names(unit) if "bind" in unit.words else ()
     yield from _constants(unit, project)
+
+
+def _unreadable_names(unit: FortranUnit) -> Iterator[Finding]:
+    """A symbol that is put together from parts, of which one starts like NVIDIA's."""
+    for match in _JOINED_NAME.finditer(unit.code):
+        if re.match(r"cu(?:da|blas|fft|rand|sparse|solver)|nvtx", unit.text[match.end(1) : match.end()]) and not is_nvidia_only(unit, match.start()):
+            yield UNSAFE_BINDING.at(unit, match.start(1), "the symbol's name is put together from parts; write it as one string")
 
 
 def _binding(unit: FortranUnit, project: Project, literal: Span, api: Api) -> Iterator[Finding]:
@@ -102,19 +115,21 @@ def _binding(unit: FortranUnit, project: Project, literal: Span, api: Api) -> It
 
 
 def _event_adapter(unit: FortranUnit, literal: Span) -> list[Edit]:
-    """Puts the adapter behind the module, if it is compiled there whenever the interface is."""
+    """Puts the adapter behind the module, for the builds that have the interface."""
     interface = module = scopes_of(unit).at(literal.start)
     while module.parent and module.parent.parent:
         module = module.parent
-    is_optional = any(
-        each.span.holds(literal.start) and module.span.holds(each.span.start) for each in unit.conditionals
-    )
-    if interface.kind != "subroutine" or module.kind != "module" or is_optional:
+    if interface.kind != "subroutine" or module.kind != "module":
         return []
     name = f"porter_push_{module.name[:40]}"
     lines = [Line(Kind.CODE, text.format(name), depth) for depth, text in _EVENT_ADAPTER]
     comment = Line(Kind.COMMENT, "ROCTX takes only the message, the sixth word of NVTX's event attributes.")
-    adapter = unit.derived(FortranPragmas).after(module.span.end, [comment, *lines])
+    lines.insert(0, comment)
+    inside = [each for each in unit.nesting.around(literal.start) if module.span.holds(each.span.start)]
+    if tests := tests_that_select(literal.start, inside, unit.preprocessor_code):
+        opening = f"#if {' && '.join(f'({test})' for test in tests)}"
+        lines = [Line(Kind.PREPROCESSOR, opening), *lines, Line(Kind.PREPROCESSOR, "#endif")]
+    adapter = unit.derived(FortranPragmas).after(module.span.end, lines)
     return [replaced(unit, *literal, f"'{name}'"), adapter]
 
 
@@ -156,6 +171,10 @@ def _constants(unit: FortranUnit, project: Project) -> Iterator[Finding]:
             edits = [replaced(unit, *value.span(1), change[2])]
         elif statement.code.startswith("enumerator") and not re.match(r"\s*=", unit.code[site.end : statement.end]):
             edits = [Edit.insert(site.end, f" = {change[2]}")]
+        elif (value and value[1] == change[2]) or not re.match(r"\s*=", unit.code[site.end : statement.end]):
+            continue
         else:
+            message += ", and porter cannot read the value that it has here; write that number"
+            yield CONSTANT.at(unit, site.start, message, severity=Severity.MANUAL, subject=api.name, library=api.pack)
             continue
         yield CONSTANT.at(unit, site.start, message, edits, subject=api.name, library=api.pack)

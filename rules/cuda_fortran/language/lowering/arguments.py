@@ -10,6 +10,7 @@ from porter.ir.program import Call, Element, Expression, Member, Name, Opaque, S
 from porter.ir.source import Span, words_in
 from porter.offload.fortran.elementwise import Elementwise, NotElementwiseError
 from porter.offload.fortran.intrinsics import ELEMENTAL, REDUCERS
+from porter.vendors.legacy_blas import legacy_routines
 
 from .change import CannotPortError, Change
 from .file import Datum
@@ -149,13 +150,18 @@ class Sorter:
                 needs.results += [] if "intent_in" in dummy.attributes else [datum]
                 self._change.remark(f"`{self._file.text(datum.node)}` has gaps, so it goes through the host")
             needs.released += [datum] if {"allocatable", "intent_out"} <= dummy.attributes else []
-        elif (dummy and dummy.type.shape is not Shape.ARRAY) or (is_scalar and name.startswith("cublas")):
+        elif (dummy and dummy.type.shape is not Shape.ARRAY) or (is_scalar and self._takes_host_scalars(name)):
             needs.values.append(datum)
             needs.results += [] if dummy and "intent_in" in dummy.attributes else [datum]
         elif is_contiguous:
             needs.addresses.append(datum)
         else:
             raise CannotPortError(f"`{self._file.text(datum.node)}` has gaps; pack it into a device array first")
+
+    def _takes_host_scalars(self, routine: str) -> bool:
+        """NVIDIA's cublas module sets the pointer mode to suit the arguments, unless the program does."""
+        is_blas = routine.startswith("cublas") or f"cublas{routine.capitalize()}" in legacy_routines()
+        return is_blas and "cublas_pointer_mode_device" not in self._file.unit.words
 
     def _callee(self, call: Call) -> Table | None:
         """The Fortran source that a call runs. Of a generic's procedures, one that takes these arguments' memories."""

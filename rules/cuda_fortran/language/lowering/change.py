@@ -97,7 +97,10 @@ class Change:
 
     def around(self, span: Span, ahead: Sequence[Line], behind: Sequence[Line]) -> None:
         """Lines that run just when a statement, or the action of a one-line `if`, does."""
-        if ahead or behind:
+        source = self.file.unit.statement_at(span.start)
+        if (ahead or behind) and source and source.start < span.start and self.file.builds.is_behind_sentinel(span.start):
+            self.replace(span, [*ahead, code(self.text(span)), *behind])
+        elif ahead or behind:
             self.add(self.file.pragmas.around(span, ahead, behind), span.start)
 
     def replace(self, span: Span, lines: Sequence[Line]) -> None:
@@ -135,7 +138,7 @@ class Change:
         """New code is hidden from CPU builds if the statement at `anchor` is."""
         builds = self.file.builds
         is_hidden = anchor is not None and builds.is_behind_sentinel(anchor) and not builds.hides_by_macro
-        self.edits += [behind_openmp_sentinel(edit, self.file) if is_hidden else edit for edit in edits]
+        self.edits += [behind_openmp_sentinel(edit, self.file, anchor) if is_hidden else edit for edit in edits]
 
     def remark(self, message: str, offset: int | None = None, severity: Severity | None = None) -> None:
         place = self.offset if offset is None else offset
@@ -155,17 +158,26 @@ class Change:
         yield from self._remarks
 
 
-def behind_openmp_sentinel(edit: Edit, file: File) -> Edit:
-    """The edit, with `!$` in front of each line of code that it starts."""
+def behind_openmp_sentinel(edit: Edit, file: File, anchor: int | None = None) -> Edit:
+    """The edit, with `!$` in front of each line of code that it starts.
+
+    `anchor` lies in a line that has `!@cuf`, whose width the front end has taken for indentation."""
     unit = file.unit
+    lead = unit.indent_at(anchor) if anchor is not None and not unit.form.fixed else ""
     lines = edit.text.split("\n")
-    first = 0 if unit.line_at(edit.start).start == edit.start else 1
-    for number in range(first, len(lines)):
+    for number in range(0 if unit.line_at(edit.start).start == edit.start else 1, len(lines)):
         line = lines[number]
-        leads_on = number == len(lines) - 1 and unit.line_at(edit.end).start != edit.end
-        if (line.strip() or (leads_on and number)) and not line.lstrip().startswith(("!", "#")):
-            indent = len(line) - len(line.lstrip(" "))
-            lines[number] = "!$" + line[2:] if unit.form.fixed else "!$ " + line[min(indent, 3) :]
+        leads_on = number == len(lines) - 1 and number > 0 and unit.line_at(edit.end).start != edit.end
+        is_code = not line.lstrip().startswith(("!", "#"))
+        if not line.strip() and not leads_on:
+            continue
+        if unit.form.fixed:
+            lines[number] = "!$" + line[2:] if is_code else line
+        elif anchor is None:
+            lines[number] = re.sub(r"^[ \t]*", r"\g<0>!$ ", line) if is_code else line
+        elif not line.startswith("#"):
+            text = re.sub(rf"^[ \t]{{0,{len(lead) + len('!@cuf ')}}}", "", line)
+            lines[number] = f"{lead}!$ {text}" if is_code else lead + text
     return edit._replace(text="\n".join(lines))
 
 

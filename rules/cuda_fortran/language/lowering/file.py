@@ -17,7 +17,7 @@ from porter.frontends.fortran.semantics import FortranSemantics, fortran_semanti
 from porter.frontends.fortran.symbols import table_of
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.pragmas import Pragma
-from porter.ir.program import Expression, Member, Name, Storage, Symbol
+from porter.ir.program import Evaluate, Expression, Member, Name, Storage, Symbol
 from porter.ir.source import Span, words_in
 from porter.vendors.fortran_branches import is_nvidia_only
 from porter.vendors.project import Project
@@ -112,6 +112,8 @@ class File:
 
     def _loop_after(self, pragma: Pragma) -> list[Span]:
         loop = self.semantics.statement_after(pragma.span.end)
+        while isinstance(loop, Evaluate):
+            loop = self.semantics.statement_after(loop.span.end)
         return [loop.span] if loop else []
 
     def directives_beside(self, statement: SourceStatement, is_behind: bool) -> list[Pragma]:

@@ -17,7 +17,7 @@ from .sections import BUFFER, declares_buffer
 from .statement import HostStatement
 
 _WORD = re.compile(r"(%\s*)?\b([a-z_][\w$]*)")
-_HEADING = re.compile(r"end|contains|interface|module\s|entry\s|.*\b(?:subroutine|function)\s+\w")
+_HEADING = re.compile(r"end|module\s|entry\s|.*\b(?:subroutine|function)\s+\w")
 _SPECIAL = re.compile(r"<<<|pinned\s*=")
 
 
@@ -49,6 +49,8 @@ def port_host_statements(file: File) -> Iterator[Finding]:
 
 def _may_name_device_data(file: File, statement: SourceStatement, macros: set[str]) -> bool:
     code = statement.code
+    if file.scopes.at(statement.start).span.start == statement.start:  # a heading
+        return False
     if _SPECIAL.search(code) or (file.census.components and "deallocate" in code):
         return not is_specification(code)
     for is_component, word in _WORD.findall(code):

@@ -10,7 +10,7 @@ from porter.frontends.fortran.nodes import Concurrent
 from porter.frontends.fortran.placed import memory_of
 from porter.ir.findings import Finding
 from porter.ir.pragmas import Pragma
-from porter.ir.program import Assignment, Block, Element, Loop, Name, Shape, Storage, walk
+from porter.ir.program import Assignment, Block, Element, Evaluate, Loop, Name, Shape, Storage, walk
 
 from .. import _codes as codes
 from .builds import all_of
@@ -46,6 +46,9 @@ def _port(change: Change, pragma: Pragma) -> None:
     except ValueError as error:
         raise CannotPortError(f"porter cannot read `{error}`") from error
     loop = file.semantics.statement_after(pragma.span.end)
+    is_apart = isinstance(loop, Evaluate)  # NVIDIA's compiler takes the next loop, whatever comes first
+    while isinstance(loop, Evaluate):
+        loop = file.semantics.statement_after(loop.span.end)
     if not isinstance(loop, Loop) or isinstance(loop, Concurrent):
         raise CannotPortError("no counted `do` loop that porter can read follows it; write one")
     nest = _nest(loop, _depth(file, asked.depth, pragma.offset))
@@ -56,14 +59,16 @@ def _port(change: Change, pragma: Pragma) -> None:
     region.map_data(shared)
     port_device_code(change, loop.span)
     lines = region.directive("target") if asked.is_serial else region.parallel_loop(len(nest))
-    change.edits += file.pragmas.replace(pragma, lines)
     tests = file.builds.lacking(loop.span.start, file.builds.tests_at(pragma.offset))
+    change.edits += file.pragmas.replace(pragma, [] if is_apart else lines)
+    if is_apart:
+        change.before(loop.span.start, file.builds.guarded(lines, all_of(tests)))
     ahead, behind = region.association
     ending = file.builds.guarded([omp("end target")], all_of(tests)) if asked.is_serial else []
     change.after(loop.span.end, [*ending, *behind], Order.CLOSES)
     if ahead:
         around = (each.span for each in file.unit.nesting.around(pragma.offset) if each.span.end <= loop.span.start + 1)
-        change.before(next(around, pragma.span).start, ahead, Order.OPENS)
+        change.before(loop.span.start if is_apart else next(around, pragma.span).start, ahead, Order.OPENS)
     keep_host_threads_off(change, loop.span)
 
 

@@ -10,6 +10,13 @@ contains
     if (present(x)) address = c_loc(x)
   end function address
 
+  ! hipfort takes an array of addresses by its first element.
+  function first_address(x) result(first)
+    type(*), dimension(..), target :: x
+    type(c_ptr), pointer :: first
+    call c_f_pointer(c_loc(x), first)
+  end function first_address
+
   integer(c_int64_t) function as_long(x)
     class(*), intent(in) :: x
     select type (x)

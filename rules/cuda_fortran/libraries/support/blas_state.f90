@@ -6,6 +6,9 @@ module porter_cublas_state
   implicit none
   private
   public :: cublasHandle, cublasInit, cublasShutdown, cublasGetError, cublasGetHandle
+  public :: cublasSetMathMode
+  integer, parameter, public :: CUBLAS_DEFAULT_MATH = 0, CUBLAS_TENSOR_OP_MATH = 1, CUBLAS_PEDANTIC_MATH = 2
+  integer, parameter, public :: CUBLAS_TF32_TENSOR_OP_MATH = 3
   public :: legacy_handle, record_error, blas_operation, blas_fill, blas_side, blas_diagonal
   type cublasHandle
     type(c_ptr) :: handle = c_null_ptr
@@ -35,6 +38,13 @@ contains
   type(cublasHandle) function cublasGetHandle()
     cublasGetHandle%handle = legacy_handle()
   end function cublasGetHandle
+
+  ! A mode only allows less precision. hipfort has no way to set one, so every product keeps its full precision.
+  integer(c_int) function cublasSetMathMode(handle, mode)
+    type(cublasHandle), intent(in) :: handle
+    integer, intent(in) :: mode
+    cublasSetMathMode = 0
+  end function cublasSetMathMode
 
   type(c_ptr) function legacy_handle()
     call record_error(cublasInit())

@@ -1,0 +1,62 @@
+"""Each program checks its own results, after its port, under LLVM with a separate device memory and under GCC.
+
+To save compile time they are linked into two executables, which run the program that the environment names.
+"""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import Tree
+from tests.openmp import run_openmp
+
+PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.F90"))
+# Each runs in a process of its own, since a main program leaves its data mapped.
+DRIVER = """
+character(200) :: name, self
+integer :: status
+call get_command_argument(0, self)
+call get_command_argument(1, name)
+select case (name)
+{cases}
+case default
+{runs}
+end select
+contains
+subroutine spawn(name)
+  character(*) :: name
+  call execute_command_line(trim(self) // ' ' // name, exitstat=status)
+  if (status /= 0) error stop name
+  print '(a)', name
+end subroutine
+end
+"""
+
+
+@pytest.fixture(scope="module")
+def ported(tmp_path_factory):
+    tree = Tree(tmp_path_factory.mktemp("programs"))
+    for program in PROGRAMS:
+        shutil.copy(program, tree.root)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tree.root)
+        return tree, tree.port()
+
+
+def test_nothing_is_left_to_do_by_hand(ported):
+    assert [finding for finding in ported[1] if finding.severity == "manual"] == []
+
+
+@pytest.mark.parametrize("is_managed", [False, True], ids=["separate memories", "unified memory"])
+def test_programs_pass_their_own_checks(ported, is_managed):
+    tree = ported[0]
+    names = [each.stem for each in PROGRAMS if each.stem.startswith("managed") == is_managed]
+    texts = [tree.read(f"{name}.F90") for name in names]
+    assert {"porter_unified_memory" in text for text in texts} == {is_managed}
+    cases = "\n".join(f"case ('{name}')\ncall {name}" for name in names)
+    driver = DRIVER.format(cases=cases, runs="\n".join(f"call spawn('{name}')" for name in names))
+    subroutines = re.sub(r"(?m)^(end )?program\b", r"\1subroutine", "".join(texts))
+    source = tree.write("all.F90", (subroutines + ("use porter_unified_memory" if is_managed else "") + driver).encode())
+    assert run_openmp(tree.root / "porter_cuda.f90", source).split() == names
