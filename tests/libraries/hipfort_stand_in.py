@@ -23,6 +23,7 @@ _NUMBERS = {
 }
 # The bindings have no values. These are hipblas.h's and hipfft.h's; the tests need no others.
 _VALUES = {"HIPBLAS_OP_N": 111, "HIPBLAS_OP_T": 112, "HIPBLAS_OP_C": 113, "HIPFFT_FORWARD": -1, "HIPFFT_BACKWARD": 1}
+_UNUSED = re.compile(r"_64$|_v2|Ex$|(?<!gem.)(?<!get..)(?<!geqrf)(?<!gels)(?<!trsm)(?<!gem.Strided)Batched")
 _RUNTIME = """module hipfort
 interface
 integer function hipDeviceSynchronize() bind(c, name='hipDeviceSynchronize')
@@ -52,7 +53,8 @@ end module
 
 
 def _declaration(parameter, enums):
-    kind, name = re.fullmatch(r"(.*?)\s*(\w+)", re.sub(r"\bconst\b", "", parameter).strip()).groups()
+    parameter = re.sub(r"(\w+)\[\d*\]", r"* \1", re.sub(r"\bconst\b", "", parameter))
+    kind, name = re.fullmatch(r"(.*?)\s*(\w*)", parameter.strip()).groups()
     base, depth = kind.replace("*", "").strip(), kind.count("*")
     is_handle = bool(re.search(r"Handle$|Generator_t$|Stream_t$", base))
     if depth == 1 and name in ("alpha", "beta") and base in _NUMBERS:
@@ -81,7 +83,7 @@ def hipfort_source():
         constants = [name for each in bindings if each.kind == "enum" for name in each.members]
         constants += [each.name for each in bindings if each.kind == "constant" and each.name.isupper()]
         values = {name: _VALUES.get(name, 0 if name.endswith("SUCCESS") else 1) for name in constants if len(name) < 64}
-        functions = [each for each in bindings if each.kind == "function" and not each.name.endswith("_64")]
+        functions = [each for each in bindings if each.kind == "function" and not _UNUSED.search(each.name)]
         text += f"module hipfort_{library}_enums\n"
         text += "".join(f"integer, parameter :: {name} = {value}\n" for name, value in values.items())
         text += f"end module\nmodule hipfort_{library}\nuse hipfort_{library}_enums\ninterface\n"

@@ -21,7 +21,7 @@ MAPPING = "#ifdef USE_HIP\n#include <hip/hip_runtime.h>\n#elif defined(USE_CUDA)
         ({"a.cu": CUDA}, "automatic"),
         ({"a.c": C_ACC}, "automatic"),
         ({"a.cu": CUDA + "int e = cudaGLSetGLDevice(0);\n"}, "manual"),
-        ({"a.cuf": "use cudafor\nreal, device :: a(9)\nend\n"}, "manual"),
+        ({"a.cuf": "use cudafor\nreal, texture, pointer :: a(:)\nend\n"}, "manual"),
         ({"a.cpp": HIP, "b.cpp": "int a;".encode("utf-16")}, "manual"),
     ],
 )

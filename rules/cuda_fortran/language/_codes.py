@@ -77,7 +77,7 @@ MANAGED = Rule(
     why="Managed data moves between host and device as it is touched. OpenMP does that for all of a program's data "
     "or for none, and on AMD's GPUs only if the job sets HSA_XNACK=1.",
     before="program fill\n  real, managed :: x(9)\n  x = 0\nend",
-    after="use porter_unified_memory",
+    after="!$ use porter_unified_memory",
     by_hand="Export HSA_XNACK=1 in the job.",
     example_file=_EXAMPLE,
 )

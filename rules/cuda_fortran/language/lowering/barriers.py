@@ -251,7 +251,8 @@ class _Splitter:
         saving = [
             code(f"{self._slot(use)} = {spelling(use)}") for name, use in uses.items() if name in kept and use.written
         ]
-        indices = self._thread_indices([*stretch.statements, *again.values()])
+        texts = [line.text for line in stretch.lines] or [change.text(each.span) for each in stretch.statements]
+        indices = self._thread_indices(" ".join([*texts, *(line.text for line in lines)]))
         items = [Item(PRIVATE, name) for name in indices]
         for name in dict.fromkeys([*uses, *again]):
             use = uses.get(name, self._private[name])
@@ -289,13 +290,12 @@ class _Splitter:
                 names |= {node.name for node in walk(statement) if isinstance(node, Name)}
         return {name: statement for name, statement in recomputed.items() if name in names}
 
-    def _thread_indices(self, statements: Sequence[Statement]) -> dict[str, str]:
-        """Those that some statements use, and their values."""
+    def _thread_indices(self, text: str) -> dict[str, str]:
+        """Those that some code uses, and their values."""
         indices, before = self._body.indices, f"{self._thread} - 1"
-        texts = " ".join(self._change.text(each.span) for each in statements)
         found = {}
         for _, axis, name in indices.named("threadIdx"):
-            if name in texts:
+            if name in text:
                 sizes = [indices.name("blockDim", each) for each in AXES[: AXES.index(axis) + 1]]
                 row = f"({before}) / {' / '.join(sizes[:-1])}" if sizes[1:] else before
                 found[name] = f"mod({row}, {sizes[-1]}) + 1"

@@ -49,7 +49,7 @@ def is_picked(file: File, datum: Datum) -> bool:
     try:
         return any(elements.axes(each) for each in subscripts if not isinstance(each, Section))
     except NotElementwiseError:
-        return False
+        return True
 
 
 def through_buffer(change: Change, datum: Datum, directive: str) -> list[Line]:

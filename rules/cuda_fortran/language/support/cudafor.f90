@@ -79,12 +79,12 @@ contains
     address = c_loc(x)
   end function address
 
-  ! A function of HIP's runtime, if the program is linked with it or, with `load`, if it can be found.
+  ! A function of HIP's runtime, if the program is linked with it or, with `load`, if there is an AMD GPU.
   type(c_funptr) function hip_function(name, load)
     character(*), intent(in) :: name
     logical, intent(in) :: load
     integer(c_int), parameter :: lazy = 1
-    type(c_ptr) :: library
+    logical :: has_driver
     interface
       type(c_ptr) function dlopen(file, mode) bind(c)
         import :: c_ptr, c_char, c_int
@@ -97,9 +97,10 @@ contains
         character(kind=c_char) :: symbol(*)
       end function dlsym
     end interface
-    library = c_null_ptr
-    if (load) library = dlopen('libamdhip64.so' // c_null_char, lazy)
-    hip_function = dlsym(library, name // c_null_char)
+    hip_function = dlsym(c_null_ptr, name // c_null_char)
+    if (c_associated(hip_function) .or. .not. load) return
+    inquire (file='/dev/kfd', exist=has_driver)
+    if (has_driver) hip_function = dlsym(dlopen('libamdhip64.so' // c_null_char, lazy), name // c_null_char)
   end function hip_function
 
   logical function has_hip()
