@@ -58,5 +58,7 @@ def test_programs_pass_their_own_checks(ported, is_managed):
     cases = "\n".join(f"case ('{name}')\ncall {name}" for name in names)
     driver = DRIVER.format(cases=cases, runs="\n".join(f"call spawn('{name}')" for name in names))
     subroutines = re.sub(r"(?m)^(end )?program\b", r"\1subroutine", "".join(texts))
-    source = tree.write("all.F90", (subroutines + ("use porter_unified_memory" if is_managed else "") + driver).encode())
+    source = tree.write(
+        "all.F90", (subroutines + ("use porter_unified_memory" if is_managed else "") + driver).encode()
+    )
     assert run_openmp(tree.root / "porter_cuda.f90", source).split() == names

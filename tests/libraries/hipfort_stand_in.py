@@ -69,7 +69,9 @@ def _declaration(parameter, enums):
 def _interface(function, enums):
     parameters = [each for each in function.text.partition("(")[2].removesuffix(")").split(",") if each.strip()]
     dummies = [f"p{number}" for number in range(len(parameters))]
-    declarations = "".join(f"{_declaration(each, enums)} :: {dummy}\n" for each, dummy in zip(parameters, dummies, strict=True))
+    declarations = "".join(
+        f"{_declaration(each, enums)} :: {dummy}\n" for each, dummy in zip(parameters, dummies, strict=True)
+    )
     heading = f"integer(c_int) function {function.name}({','.join(dummies)}) &\nbind(c, name='{function.name}')"
     return f"{heading}\nuse iso_c_binding\n{declarations}end function\n"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from porter.frontends.fortran.fragment import Fragment
@@ -60,7 +61,7 @@ def _attributes_of(unit: FortranUnit, statement: SourceStatement) -> Iterator[Me
         return
     halves = Fragment.of(unit, statement).split("::")
     parts = halves[0].split() if len(halves) == 2 and not code.startswith("use") else []
-    for previous, part in zip(parts, parts[1:], strict=False):
+    for previous, part in pairwise(parts):
         if part.code in MEMORIES and previous.code:
             comma = unit.joined.index(",", previous.span.end)
             yield MemoryAttribute(part.code, statement, Span(comma, part.span.end))
@@ -88,7 +89,8 @@ def kernel_loop_of(directive: str) -> KernelLoop:
     """Reads what follows `!$cuf`. Raises `ValueError` with the part that is not understood."""
     if not (match := _KERNEL_LOOP.fullmatch(directive)):
         raise ValueError(directive)
-    reductions, rest = {}, match[3]
+    reductions: dict[str, str] = {}
+    rest = match[3]
     while clause := _REDUCTION.match(rest):
         reductions |= dict.fromkeys(re.findall(r"[\w$]+", clause[2].lower()), clause[1].lower())
         rest = rest[clause.end() :]

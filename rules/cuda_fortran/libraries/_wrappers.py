@@ -61,7 +61,12 @@ _RESULTS = {
     "hipDoubleComplex": "complex(c_double_complex)",
 }
 _COMPUTES = re.compile(r"cublas(?!Create|Destroy|[GS]et(Stream|\w+Mode))|cufftExec")
-_FFT_INPUTS = {"R": "real(c_float)", "D": "real(c_double)", "C": "complex(c_float_complex)", "Z": "complex(c_double_complex)"}
+_FFT_INPUTS = {
+    "R": "real(c_float)",
+    "D": "real(c_double)",
+    "C": "complex(c_float_complex)",
+    "Z": "complex(c_double_complex)",
+}
 
 
 @cache
@@ -153,4 +158,7 @@ def typed_transform(entry: Entry) -> tuple[str, str]:
     roles = entry.roles
     roles[1] = roles[1][0], f"{_FFT_INPUTS[entry.name[-3]]}, dimension(..), target"
     actuals = [_passing(role).actual.format(dummy) for dummy, role in entry.roles]
-    return name, f"fortran_libraries/cufft:{_procedure(entry, 'function', name, ' result(status)', roles, actuals, [], [])}"
+    return (
+        name,
+        f"fortran_libraries/cufft:{_procedure(entry, 'function', name, ' result(status)', roles, actuals, [], [])}",
+    )

@@ -94,8 +94,12 @@ def check(unit: FortranUnit, project: Project) -> Iterator[Finding]:
 def _unreadable_names(unit: FortranUnit) -> Iterator[Finding]:
     """A symbol that is put together from parts, of which one starts like NVIDIA's."""
     for match in _JOINED_NAME.finditer(unit.code):
-        if re.match(r"cu(?:da|blas|fft|rand|sparse|solver)|nvtx", unit.text[match.end(1) : match.end()]) and not is_nvidia_only(unit, match.start()):
-            yield UNSAFE_BINDING.at(unit, match.start(1), "the symbol's name is put together from parts; write it as one string")
+        if re.match(
+            r"cu(?:da|blas|fft|rand|sparse|solver)|nvtx", unit.text[match.end(1) : match.end()]
+        ) and not is_nvidia_only(unit, match.start()):
+            yield UNSAFE_BINDING.at(
+                unit, match.start(1), "the symbol's name is put together from parts; write it as one string"
+            )
 
 
 def _binding(unit: FortranUnit, project: Project, literal: Span, api: Api) -> Iterator[Finding]:

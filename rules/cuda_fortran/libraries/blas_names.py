@@ -82,7 +82,9 @@ def _places_of_arrays(unit: FortranUnit, project: Project, site: Site, statement
         if is_listed or placed(argument, semantics):
             places |= {True} if is_array or not symbol else set()
         elif is_array and symbol and symbol.type.element and symbol.type.element.base in ("real", "complex"):
-            is_scalar = isinstance(argument, Element) and not any(isinstance(each, Section) for each in argument.subscripts)
+            is_scalar = isinstance(argument, Element) and not any(
+                isinstance(each, Section) for each in argument.subscripts
+            )
             places |= set() if is_scalar and _is_factor(site.name, call, argument) else {False}
     return places
 
@@ -91,7 +93,9 @@ def _is_factor(routine: str, call: Call, argument: Expression) -> bool:
     """Whether an argument is alpha or beta, which stay on the host."""
     entry = _wrappers.entries().get(f"cublas{routine}")
     dummies = [dummy for dummy, _ in entry.roles[1:]] if entry else []
-    return any(dummy in ("alpha", "beta") and each is argument for dummy, each in zip(dummies, call.arguments, strict=False))
+    return any(
+        dummy in ("alpha", "beta") and each is argument for dummy, each in zip(dummies, call.arguments, strict=False)
+    )
 
 
 def _spelled(part: Name | Member) -> str:

@@ -47,7 +47,7 @@ def _held(change: Change, variable: Expression) -> list[Move]:
     components = device_components(text, kind.element or kind)
     if components and kind.shape is Shape.ARRAY:
         change.remark(
-            f"deallocate `{components[0].rpartition('%')[2]}` in each element first, or its device memory is never freed"
+            f"deallocate `{components[0].rpartition('%')[2]}` in each element first, or its device memory stays"
         )
         return []
     return [Move(RELEASE, each) for each in components]

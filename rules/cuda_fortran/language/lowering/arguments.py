@@ -55,9 +55,9 @@ class Sorter:
         elif isinstance(node, Call):
             self._call(node)
         else:
-            if isinstance(node, Opaque) and "%" in (text := self._file.text(node).lower()):
-                if words_in(text) & self._file.census.components:
-                    raise CannotPortError("porter cannot read this use of a device component", node.span.start)
+            text = self._file.text(node).lower() if isinstance(node, Opaque) else ""
+            if "%" in text and words_in(text) & self._file.census.components:
+                raise CannotPortError("porter cannot read this use of a device component", node.span.start)
             for child in children(node):
                 assert isinstance(child, Expression)
                 self.read(child)

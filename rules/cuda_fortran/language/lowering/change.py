@@ -98,7 +98,12 @@ class Change:
     def around(self, span: Span, ahead: Sequence[Line], behind: Sequence[Line]) -> None:
         """Lines that run just when a statement, or the action of a one-line `if`, does."""
         source = self.file.unit.statement_at(span.start)
-        if (ahead or behind) and source and source.start < span.start and self.file.builds.is_behind_sentinel(span.start):
+        if (
+            (ahead or behind)
+            and source
+            and source.start < span.start
+            and self.file.builds.is_behind_sentinel(span.start)
+        ):
             self.replace(span, [*ahead, code(self.text(span)), *behind])
         elif ahead or behind:
             self.add(self.file.pragmas.around(span, ahead, behind), span.start)

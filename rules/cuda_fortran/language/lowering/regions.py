@@ -22,7 +22,6 @@ from porter.ir.program import (
     Statement,
     Storage,
     Symbol,
-    children,
     walk,
 )
 from porter.offload.fortran.writing import code, plain
@@ -77,11 +76,9 @@ class Region:
             elif symbol.type.shape is Shape.SCALAR and symbol.type.base != "character":
                 if is_on_device:
                     self.add(TO if "intent_in" in symbol.attributes else TOFROM, use)
-            elif is_on_device or symbol.type.shape is Shape.UNKNOWN:
-                continue
             elif self._is_taken_apart(symbol):
-                self._alias_components(use)
-            elif not use.written:
+                self._alias_components(use, is_on_device)
+            elif not (is_on_device or use.written or symbol.type.shape is Shape.UNKNOWN):
                 self.add(TO, use)
         self._alias_tables()
 
@@ -99,37 +96,44 @@ class Region:
         """OpenMP would map such an object with all its allocatable components."""
         return symbol.type.spelling.lower().startswith("class") or has_indirect_components(symbol.type)
 
-    def _alias_components(self, use: Use) -> None:
+    def _alias_components(self, use: Use, is_on_device: bool) -> None:
         inner = {id(node.base) for node in self.nodes if isinstance(node, Member | Element)}
         designators = (
-            node for node in self.nodes if isinstance(node, Name | Member | Element) and id(node) not in inner
+            each for each in self.nodes if isinstance(each, Name | Member | Element) and id(each) not in inner
         )
-        for designator in designators:
-            *steps, root = steps_of(designator)
-            if isinstance(root, Name) and root.name == use.name:
-                self._alias_component(designator, steps[::-1])
+        own = [each for each in designators if getattr([*steps_of(each)][-1], "name", "") == use.name]
+        components = [self._fixed_component(each) for each in own]
+        if None not in components:
+            for component in filter(None, components):
+                self._alias_component(component, is_on_device)
+            return
+        designator = own[components.index(None)]
+        message = f"`{self.file.text(designator)}` is reached through an object with allocatable or pointer components"
+        if not is_on_device:
+            advice = "pass the array to a subroutine that holds the loop"
+            raise CannotPortError(f"{message}, which is on the host; {advice}", designator.span.start)
+        self.change.remark(f"{message}, which flang 22 maps wrongly under unified memory", designator.span.start)
 
-    def _alias_component(self, designator: Expression, steps: list[Expression]) -> None:
-        """`steps` are the designator's parts, the shortest first."""
+    def _fixed_component(self, designator: Expression) -> Member | None:
+        """The longest part that is the same throughout the region, if OpenMP can map it by itself."""
         component = None
-        for step in steps:
+        for step in reversed([*steps_of(designator)]):
             if isinstance(step, Element) and not all(map(self._is_invariant, step.subscripts)):
                 break
             component = step if isinstance(step, Member) else component
-        if not component or not component.symbol or self._is_taken_apart(component.symbol):
-            text = self.file.text(designator)
-            message = f"`{text}` is reached through a host object with allocatable or pointer components"
-            raise CannotPortError(
-                f"{message}; pass the array to a subroutine that holds the loop", designator.span.start
-            )
+        return component if component and component.symbol and not self._is_taken_apart(component.symbol) else None
+
+    def _alias_component(self, component: Member, is_on_device: bool) -> None:
+        assert component.symbol
         name = self.alias(component, self.file.text(component).rpartition("%")[2].strip())
-        touches = (each for each in self.usage.touches if each.span.start == component.span.start)
-        if self.file.datum(component) or memory_of(component.symbol):
-            return
-        if any(touch.mode.writes for touch in touches):
+        is_scalar = component.symbol.type.shape is Shape.SCALAR
+        is_written = any(each.mode.writes for each in self.usage.touches if each.span.start == component.span.start)
+        if is_on_device or memory_of(component.symbol):
+            self.items += [Item(TOFROM, name)] if is_scalar else []
+        elif is_written:
             message = f"`{self.file.text(component)}` is set on the device but is the host's; use a local variable"
             raise CannotPortError(message, component.span.start)
-        if component.symbol.type.shape is not Shape.SCALAR and Item(TO, name) not in self.items:
+        elif not is_scalar:
             self.items.append(Item(TO, name))
 
     def alias(self, node: Expression, wanted: str) -> str:
@@ -154,12 +158,12 @@ class Region:
 
     def _alias_tables(self) -> None:
         """flang 22 cannot compile a region that picks from a constant array, unless that is an associate name."""
-        for node in self.nodes:
-            base = node.base if isinstance(node, Element) else None
-            if isinstance(base, Name) and base.symbol and base.symbol.storage is Storage.CONSTANT:
-                if base.name not in self.aliases and not all(isinstance(each, Literal) for each in children(node)[1:]):
-                    self.aliases[base.name] = base.name
-                    self.items.append(Item(TO, base.name))
+        elements = (each for each in self.nodes if isinstance(each, Element))
+        picked = (each.base for each in elements if not all(isinstance(index, Literal) for index in each.subscripts))
+        for table in picked:
+            if isinstance(table, Name) and table.symbol and table.symbol.storage is Storage.CONSTANT:
+                self.aliases[table.name] = table.name
+                self.items.append(Item(TO, table.name))
 
     @property
     def association(self) -> tuple[list[Line], list[Line]]:

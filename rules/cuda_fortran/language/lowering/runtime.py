@@ -45,7 +45,7 @@ _DIFFERENCES = {
 @cache
 def routines() -> dict[str, str]:
     """For each routine's name in lower case, the text of the family that it belongs to."""
-    found = {}
+    found: dict[str, str] = {}
     folder = os.path.join(_SUPPORT, "routines")
     for name in sorted(os.listdir(folder)):
         with open(os.path.join(folder, name), encoding="utf-8") as source:
@@ -76,7 +76,8 @@ def port_runtime(file: File) -> Iterator[Finding]:
             change.needs.append(SUPPORT_SECTION)
             yield from change.findings(codes.RUNTIME, f"{use.module} -> {SUPPORT_MODULE}")
     words = {*unit.words_starting("cuda"), *unit.words_starting("c_devloc")} - {*_MODULES, *_built_in()}
-    if words and file.project.shared(_uses_cudafor, file.census):
+    is_used = bool(words) and file.project.shared(_uses_cudafor, file.census)
+    if is_used:
         yield from _names(file, [site for site in unit.sites(words) if unit.statement_at(site.start)])
 
 

@@ -5,16 +5,17 @@ import re
 from porter.frontends.fortran.expressions import type_of
 from porter.frontends.fortran.lexer import SourceStatement
 from porter.ir.pragmas import Kind, Line
-from porter.ir.program import Assignment, Call, Expression, Jump, Member, Repeat, walk
+from porter.ir.program import Assignment, Call, Expression, Jump, Repeat, walk
 from porter.ir.source import Span
 from porter.offload.fortran.elementwise import NotElementwiseError
 from porter.offload.fortran.writing import code, plain
 
+from .addresses import by_device_address
 from .allocation import port_allocation
 from .arguments import Needs, Sorter
 from .array_statements import reductions_on_device
 from .assignments import may_allocate, on_device, rank_of, release_if_reshaped
-from .change import CannotPortError, Change, omp
+from .change import CannotPortError, Change
 from .file import Datum
 from .hoisting import hoist
 from .host_threads import keep_host_threads_off
@@ -115,28 +116,22 @@ class HostStatement:
         )
         if (datum := next(whole, None)) and not is_transfer:
             self._change.remark(
-                f"the host works this out, from a copy of `{self._file.text(datum.node)}`; write a loop if it runs often"
+                f"the host computes this from a copy of `{self._file.text(datum.node)}`; write a loop if it runs often"
             )
 
     def _special_call(self, call: Call, needs: Needs) -> None:
-        data = [self._file.datum(each) for each in call.arguments]
+        change, data = self._change, [self._file.datum(each) for each in call.arguments]
         if call.name == "move_alloc" and len(data) >= 2 and any(data):
             source, target = data[:2] if call.keywords[:1] != ("to",) else data[1::-1]
             if not source or not target:
                 raise CannotPortError("`move_alloc` moves an array between host and device; assign it instead")
             needs.released.append(target)
-        elif (
-            call.name == "c_f_pointer"
-            and len(data) >= 2
-            and data[1]
-            and type_of(call.arguments[0]).spelling.lower() != "type(c_ptr)"
-        ):
-            if not self._file.text(call.arguments[0]).startswith("host_address_of"):
-                self._change.substitute(
-                    call.arguments[0].span, f"host_address_of({self._change.text(call.arguments[0].span)})"
-                )
-                self._change.needs.append(need_for("c_devloc"))
-                self._change.remark("this works for an address from c_devloc, and stops the program for one from C")
+        elif call.name == "c_f_pointer" and len(data) >= 2 and data[1]:
+            address, text = call.arguments[0], change.text(call.arguments[0].span)
+            if plain(type_of(address).spelling) != "type(c_ptr)" and not text.startswith(("host_address_of", "c_loc")):
+                change.substitute(address.span, f"host_address_of({text})")
+                change.needs.append(need_for("c_devloc"))
+                change.remark("this works for an address from c_devloc, and stops the program for one from C")
 
     def _finish(self, needs: Needs) -> None:
         change, lone, file = self._change, self._lone, self._file
@@ -145,7 +140,7 @@ class HostStatement:
             file, [Move(RELEASE, file.text(each.part), each.guard) for each in needs.released], self._statement, False
         )
         ahead = [*self._transfers([*needs.values, *partial], TO_HOST), *directives(file, releases), *self._ahead]
-        opening, closing = self._device_addresses(needs.addresses)
+        opening, closing = by_device_address(change, needs.addresses)
         ahead, behind = [*ahead, *opening], [*closing, *self._behind, *self._transfers(needs.results, TO_DEVICE)]
         if needs.reductions:
             guard = next(
@@ -185,39 +180,6 @@ class HostStatement:
             lines += [line for each in apart for line in through_buffer(self._change, each, directive)]
         return lines
 
-    def _device_addresses(self, data: list[Datum]) -> tuple[list[Line], list[Line]]:
-        """The lines around a call that passes device data out of Fortran. OpenMP takes only whole variables there."""
-        if not data or self._is_in_address_region():
-            return [], []
-        change, file = self._change, self._file
-        names, aliases = {}, {}
-        for datum in data:
-            name = file.text(datum.part)
-            if isinstance(datum.part, Member):
-                aliases[name] = change.name(
-                    f"{name.rpartition('%')[2].strip()}_on_device"
-                    + (f"_{len(aliases) + 1}" if aliases and name not in aliases else "")
-                )
-                change.substitute(datum.part.span, name := aliases[name])
-            names[name] = datum.guard
-        opening, closing = [], []
-        for guard in dict.fromkeys(names.values()):
-            listed = ", ".join(name for name, own in names.items() if own == guard)
-            opening += file.builds.guarded([omp(f"target data use_device_addr({listed})")], guard)
-            closing += file.builds.guarded([omp("end target data")], guard)
-        if aliases:
-            pairs = ", ".join(f"{alias} => {name}" for name, alias in aliases.items())
-            return [code(f"associate ({pairs})"), *opening], [*closing[::1], code("end associate")]
-        return opening, closing
-
-    def _is_in_address_region(self) -> bool:
-        depth = 0
-        for pragma in (each for each in self._file.directives("omp") if each.offset < self._statement.start):
-            text = plain(pragma.text)
-            depth += text.startswith("targetdata") and (depth > 0 or "use_device_addr" in text)
-            depth -= text.startswith("endtargetdata") and depth > 0
-        return depth > 0
-
     def _header(self) -> None:
         change, lone, file, statement = self._change, self._lone, self._file, self._statement
         sorter = Sorter(change, reduces=lone.header in ("if", "do", "selectcase"))
@@ -229,7 +191,7 @@ class HostStatement:
             and lone.header == "if"
             and re.search(r"\)\s*(?:(?:error\s*)?stop|call|print|write)\b", statement.code)
         ):
-            opening, closing = self._device_addresses(needs.addresses)
+            opening, closing = by_device_address(change, needs.addresses)
             change.around(Span(statement.start, statement.end), opening, closing)
         elif (
             needs.addresses
