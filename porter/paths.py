@@ -28,6 +28,16 @@ def is_borrowed(path: str, root: str) -> bool:
     return bool(re.search(_BORROWED, path.removeprefix(root)))
 
 
+def borrowed_library(path: str, root: str) -> str:
+    """The folder or single file of the copy that a path belongs to; empty for the project's own code."""
+    found = re.compile(_BORROWED).search(path, len(root) if path.startswith(root + "/") else 0)
+    if not found:
+        return ""
+    if "eigen" in found[0].lower():
+        return path[: found.end() - 1]
+    return path[: found.end()] + path[found.end() :].partition("/")[0]
+
+
 def enclosing_folders(folder: str) -> list[str]:
     """`folder` and its parents, innermost first, as far as the top of its repository."""
     folders = [os.path.abspath(folder)]

@@ -23,6 +23,7 @@ class Settings(NamedTuple):
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = ()  # further suffixes to read, each as `.suffix=language`
+    enable: tuple[str, ...] = ()  # options of the build and paths that porter would set aside, or "all"
     include_dirs: tuple[str, ...] = ()
     compile_commands: str = ""  # empty: the nearest compile_commands.json
     style: str = "rename"

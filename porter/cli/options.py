@@ -25,6 +25,7 @@ SHARED_OPTIONS = [
     Option("--ignore", "ignore", "RULE", "Leave out these rules, and their fixes."),
     Option("--exclude", "exclude", "PATTERN", "Leave out files, with a pattern as in .gitignore."),
     Option("--suffix", "suffixes", "SUFFIX=LANGUAGE", "Also read files with this suffix, such as .kern=c."),
+    Option("--enable", "enable", "NAME", "Also port a part that is set aside: a build option, a path, or all."),
     Option("--include-dir", "include_dirs", "DIR", "Also look here for the project's headers."),
     Option("--compile-commands", "compile_commands", "PATH", "Take include paths and macros from this database."),
     Option("--style", "style", "STYLE", "rename (the default), or header to keep CUDA's spelling."),

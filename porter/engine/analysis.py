@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from porter.discovery import discover
+from porter.engine.aside import with_parts_set_aside, with_unread_set_aside
 from porter.engine.edits import settle
 from porter.engine.examined import Examined
 from porter.engine.lasting import with_lasting_points
@@ -85,6 +86,7 @@ def analyse(
         uses_gpus = any(finding.edits for file in files for finding in file.findings) or bool(project.records.all)
         uses_gpus = uses_gpus or any(path.endswith((".cu", ".hip", ".cuf")) for path in asked)
         files += unread_files(project, selection, uses_gpus)
+    files = [with_unread_set_aside(file, project) for file in files]
     return Analysis(project, sorted(files, key=lambda file: file.path))
 
 
@@ -105,10 +107,10 @@ def _examine(path: str, project: Project, selection: Selection, packs_for: PackC
         findings += list(lost_support(unit, project, findings))
         file = Examined(path, with_includes(findings, unit, project), facts, hash(unit.text), unit.text.count("\n"))
         file = with_lasting_points(file, unit, project, lambda found: selection.filter(found, unit))
-        findings = settle(file.findings, giving_way)
-        support = _support_needs(unit, project, findings)
+        file = with_parts_set_aside(file._replace(findings=settle(file.findings, giving_way)), unit, project)
+        support = _support_needs(unit, project, file.findings)
         unit.free_syntax_trees()
-        return file._replace(findings=findings, support=support)
+        return file._replace(support=support)
     except UnreadableError as error:
         return Examined(path, [], []) if project.files[path] in _ONLY_CLUES else _failed(path, error, project)
     except PorterError:

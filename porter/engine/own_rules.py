@@ -98,6 +98,14 @@ RECORDED = Rule(
     "points that are still to be reviewed. Every later run and the hook follow it.",
     by_hand="Commit the file with the port.",
 )
+SET_ASIDE = Rule(
+    "PORT730",
+    "set-aside",
+    Severity.NOTE,
+    why="The verdict is about the configuration that you will build. Bundled copies of libraries, dead fallbacks, "
+    "optional features, other back ends, a second build system, packaging and other machines' scripts do not block it.",
+    by_hand="If you will build this part, give porter the `--enable` that the message names, or `--enable all`.",
+)
 
 OWN_RULES = {rule.code: rule for rule in list(globals().values()) if isinstance(rule, Rule)}
 NOT_ANALYSED = (UNREADABLE.code, FAILURE.code, SKIPPED_GPU_CODE.code)

@@ -109,6 +109,9 @@ class Source(Memo):
         line = bisect_right(self.line_starts, offset)
         return line, max(offset - max(self.line_starts[line - 1], self.start), 0) + 1
 
+    def offset_of(self, line: int, column: int) -> int:
+        return max(self.line_starts[line - 1], self.start) + column - 1
+
     def line_at(self, offset: int) -> Span:
         """The line around an offset, with its line end."""
         start = max(self.text.rfind("\n", 0, offset) + 1, self.start)

@@ -62,8 +62,8 @@ class Index:
         self._external: dict[str, list[str]] = {}
         self._declarations: dict[str, dict[str, list[Declaration]]] = {}
         self._sorted: dict[tuple[str, str], tuple[list[Declaration], list[Declaration], list[int]]] = {}
-        self._included_unseen: set[str] = set()
         self._word_lists: dict[str, str] = {}
+        self.unseen_includers: dict[str, list[str]] = {}  # of the files that unseen branches include
         self.pragma_makers: set[str] = set()
         self.openacc_speakers: set[str] = set()
         self._last_closure: tuple[str, set[str]] = ("", set())
@@ -81,7 +81,8 @@ class Index:
                 self._includers.setdefault(found, []).append(path)
             else:
                 self._external[path].append(header)
-        self._included_unseen.update(filter(None, (self.resolve(path, *each) for each in outline.unseen_includes)))
+        for found in filter(None, (self.resolve(path, *each) for each in outline.unseen_includes)):
+            self.unseen_includers.setdefault(found, []).append(path)
         for declaration in outline.declarations:
             self._declarations.setdefault(declaration.name, {}).setdefault(path, []).append(declaration)
 
@@ -91,7 +92,7 @@ class Index:
 
     def unseen_files(self, known: set[str]) -> set[str]:
         """These files, and the headers that only they and unseen branches include."""
-        candidates = reachable(known | self._included_unseen, self._included)
+        candidates = reachable(known.union(self.unseen_includers), self._included)
         shared = {path for path in candidates - known if not candidates.issuperset(self._includers.get(path, ()))}
         return known | (candidates - reachable(shared, self._included))
 
@@ -126,6 +127,9 @@ class Index:
     def seen_by(self, *paths: str) -> set[str]:
         """Files and all that include them, directly or not."""
         return reachable(paths, self._includers)
+
+    def direct_includers(self, path: str) -> list[str]:
+        return self._includers.get(path, [])
 
     def compiled_with(self, path: str) -> set[str]:
         """Every file that shares a translation unit with this one."""

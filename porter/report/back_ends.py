@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from porter.configuration.unused import folders_chosen_by_name
 from porter.ir.findings import Fact, Finding
 from porter.paths import is_borrowed
 from porter.report.inventory import Inventory, Place
 from porter.sites.models import MODELS
 from porter.sites.profiles import ModelSupport
+from porter.vendors.project import Project
 
 _MODEL_IN_A_PATH = re.compile(r"(?i)cuda|open_?acc|acc|open_?mp\d*|omp\d*|target|offload|\.\w+$|[-_]")
 
@@ -24,11 +26,11 @@ class BackEnd:
         return MODELS[self.model].title
 
 
-def find_back_ends(inventory: Inventory, findings: list[Finding], root: str) -> list[BackEnd]:
+def find_back_ends(inventory: Inventory, findings: list[Finding], project: Project) -> list[BackEnd]:
     """The HIP and OpenMP back ends that stand beside one for NVIDIA alone."""
 
     def own(kind: str, name: str) -> list[Fact]:
-        return [fact for fact in inventory.facts[kind].get(name, ()) if not is_borrowed(fact.path, root)]
+        return [fact for fact in inventory.facts[kind].get(name, ()) if not is_borrowed(fact.path, project.root)]
 
     def switch(name: str, kind: str = "switch") -> Fact | None:
         switches = (fact for fact in own(kind, name) if not re.search("(?i)test|internal", fact.detail))
@@ -44,7 +46,9 @@ def find_back_ends(inventory: Inventory, findings: list[Finding], root: str) -> 
     marks = own("back-end", "hip")
     hip_files = {fact.path for fact in hip}
     unported = cuda & {finding.path for finding in findings if finding.library and finding.edits}
-    if switch("hip") and cuda and (marks or cuda - hip_files):
+    if project.shared(folders_chosen_by_name) and hip:
+        signs["hip"] = next((fact for fact in hip if "/hip/" in f"/{fact.path}"), hip[0])
+    elif switch("hip") and cuda and (marks or cuda - hip_files):
         signs["hip"] = switch("hip")
     elif twin := next((mark.detail for mark in marks if mark.detail), None):
         signs["hip"] = next((fact for fact in hip if fact.path.startswith(twin)), marks[0])
@@ -59,6 +63,8 @@ def find_back_ends(inventory: Inventory, findings: list[Finding], root: str) -> 
 
     def spelling(model: str, sign: Fact) -> str:
         """Documents and scripts know better than a build file's internals what a user types."""
+        if model == "hip" and (variables := project.shared(folders_chosen_by_name).values()):
+            return f"-D{min(variables)}=hip"
         typed = Counter(fact.detail for fact in own("typed-switch", model))
         return typed.most_common(1)[0][0] if typed else sign.detail * ("switch" in sign.kind)
 

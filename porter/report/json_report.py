@@ -9,6 +9,7 @@ from porter import __version__
 from porter.ir.findings import Severity
 from porter.report.inventory import LibraryUse, ModelUse
 from porter.report.readiness import Readiness
+from porter.report.set_aside import parts_set_aside
 from porter.report.steps import next_steps, site_lines
 from porter.report.wording import verdict_sentence
 from porter.report.work import Cause
@@ -47,6 +48,7 @@ def _summary(report: Readiness) -> dict[str, Any]:
         "libraries": [_library(library) for library in inventory.libraries],
         "back_ends": [asdict(back_end) for back_end in report.back_ends],
         **{key: [*map(asdict, getattr(inventory, key))] for key in ("frameworks", "applications", "python", "clues")},
+        "set_aside": [asdict(part) for part in parts_set_aside(inventory)],
         "work": {
             **{severity.value: work.counts[severity] for severity in Severity},
             "automatic_percent": work.automatic_percent,

@@ -67,7 +67,7 @@ def assess(analysis: Analysis, paths: list[str]) -> Readiness:
         project.site._replace(rocm=project.rocm),
         findings,
         inventory,
-        find_back_ends(inventory, findings, project.root),
+        find_back_ends(inventory, findings, project),
         measure_work(project, findings, (path for model in inventory.gpu_models for path in model.files)),
         len(sources),
         sum(file.lines for file in sources),

@@ -11,6 +11,7 @@ from porter.output.text import counted
 from porter.report.back_ends import native_openacc
 from porter.report.inventory import LibraryUse, ModelUse
 from porter.report.readiness import Readiness
+from porter.report.set_aside import parts_set_aside
 from porter.report.steps import next_steps, site_lines
 from porter.report.wording import listed
 from porter.report.work import Cause
@@ -68,6 +69,7 @@ def sections(report: Readiness) -> list[Section]:
         Section("The work", ("Folder", "Places", ""), list(_folders(report)), 2, _shares(report), is_charted=True),
         Section("By hand, by the units it blocks", causes, manual, 3),
         Section("To review", causes, reviews, 0 if manual else 2),
+        Section("Set aside", ("What", "To bring it in", "Example"), list(_set_aside(report)), 2),
         Section("Next", steps=list(next_steps(report))),
         Section("Pitfalls of unported OpenACC", ("", "Pitfall", "Seen at"), list(_pitfalls(report)), 5),
         Section(f"On {report.site.name}", code=site_lines(report)),
@@ -90,6 +92,12 @@ def _uses(report: Readiness) -> Iterator[Row]:
         yield Row(library.name, _counterparts(library), str(library.evidence))
     for mention in [*inventory.frameworks, *inventory.python]:
         yield Row(mention.name, mention.advice, str(mention.evidence))
+
+
+def _set_aside(report: Readiness) -> Iterator[Row]:
+    for part in parts_set_aside(report.inventory):
+        building = f"; built with {part.switch}" if part.switch else ""
+        yield Row(part.reason, f"--enable {part.enable} ({counted(part.files, 'file')}{building})", str(part.evidence))
 
 
 def _pitfalls(report: Readiness) -> Iterator[Row]:

@@ -1,9 +1,11 @@
 """What to do next, and the lines that build and run the code at the target."""
 
+import re
 import shlex
 from collections.abc import Iterator
 
 from porter.ir.findings import Severity
+from porter.ir.source import Language
 from porter.output.text import counted
 from porter.report.back_ends import native_openacc, runs_on_native_openacc
 from porter.report.readiness import Readiness, Verdict
@@ -38,6 +40,8 @@ def next_steps(report: Readiness) -> Iterator[str]:
     if any(finding.edits for finding in report.findings):
         start = "If that is not enough, read" if is_optional else "Read"
         yield f"{start} `{command(report, 'diff')}`, then run `{command(report, 'apply')}`."
+        if _suits_header_style(report):
+            yield "If the code also stays in use on NVIDIA, add `--style header`: builds there then need no HIP."
     if manual := [cause for cause in work.causes_of(Severity.MANUAL) if cause.example.path not in report.unread]:
         first = manual[0].example
         place = report.short(f"{first.path}:{first.line}")
@@ -45,9 +49,26 @@ def next_steps(report: Readiness) -> Iterator[str]:
     if places := sum(cause.places for cause in work.scripts if cause.severity is Severity.REVIEW):
         yield f"Adapt the scripts that you will use on {site} ({counted(places, 'place')} to review)."
     if report.verdict is not Verdict.READY and report.inventory.gpu_models:
-        yield f"Run `porter verify` on {site}, then compare results with a run on NVIDIA."
+        yield f"Run `porter verify --build COMMAND` on {site}, then compare results with a run on NVIDIA."
     elif report.verdict is Verdict.READY and not is_optional:
         yield f"Build and test on {site} with the lines below."
+
+
+def _suits_header_style(report: Readiness) -> bool:
+    """A first port of CUDA in a project that others build too."""
+    project = report.analysis.project
+    is_first_port = not project.records.all and project.settings.style != "header" and not report.back_ends
+    return is_first_port and bool(report.inventory.model("cuda") and project.paths(Language.DOCUMENT))
+
+
+def _for_one_process(job: list[str]) -> list[str]:
+    """The site's job, cut down to one task on one GPU."""
+    counts = r"(--ntasks(?:-per-node)?=|--gpus-per-node=|(?<= )-n ?)\d+"
+    requests = [re.sub(counts, r"\g<1>1", line) for line in job if line.startswith(("#", "export"))]
+    asks_for_gpu = any("--gpus" in line for line in requests)
+    if not any(line.startswith("srun") for line in job):
+        return job
+    return [*requests, "srun ./app" if asks_for_gpu else "srun --ntasks=1 --gpus=1 ./app"]
 
 
 def site_lines(report: Readiness) -> list[str]:
@@ -65,8 +86,10 @@ def site_lines(report: Readiness) -> list[str]:
     is_managed = inventory.has_flag("managed-memory") or inventory.has_flag("stdpar")
     if is_managed and not any("HSA_XNACK" in line for line in site.job):
         exports.append("export HSA_XNACK=1  # managed memory")
-    requests = [line for line in site.job if line.startswith("#")]
-    return [site.filled(line) for line in (*lines, *requests, *exports, *site.job[len(requests) :])]
+    may_use_mpi = inventory.has_flag("mpi") or inventory.applications or inventory.has_flag("mpi-in-build")
+    job = site.job if may_use_mpi else _for_one_process(site.job)
+    requests = [line for line in job if line.startswith("#")]
+    return [site.filled(line) for line in (*lines, *requests, *exports, *job[len(requests) :])]
 
 
 def _compile_lines(report: Readiness) -> Iterator[tuple[str, str]]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from porter.configuration.parts import Reason
 from porter.ir.findings import Severity
 from porter.output.text import counted
 from porter.report.back_ends import native_openacc, runs_on_native_openacc
 from porter.report.readiness import Readiness, Verdict
+from porter.report.set_aside import parts_set_aside
 from porter.sites.models import MODELS
 
 
@@ -25,6 +27,10 @@ def verdict_sentence(report: Readiness) -> str:
     parts = [_main_sentence(report)]
     if report.unread and (report.inventory.uses_gpus or report.work.total > len(report.unread)):
         parts.append(f"{counted(len(report.unread), 'file')} could not be read.")
+    if features := [each.enable for each in parts_set_aside(report.inventory) if each.reason == Reason.OPTIONAL]:
+        parts.append(f"That is without {listed(features)}, which the build leaves off.")
+    if report.verdict is Verdict.AUTOMATIC:
+        parts.append("Nothing has been compiled yet.")
     if settings.select or settings.ignore:
         parts.append("Some rules were left out.")
     return " ".join(parts)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
+from porter.engine.own_rules import SET_ASIDE
 from porter.frontends.c.unit import HEADER_SUFFIXES
 from porter.ir.findings import Finding, Severity
 from porter.ir.source import Language
@@ -63,7 +64,7 @@ def measure_work(project: Project, findings: list[Finding], gpu_files: Iterable[
     groups: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
     key_of = cache(partial(_cause_key, project))
     for finding in findings:
-        if finding.severity is not Severity.AUTOMATIC:
+        if finding.severity is not Severity.AUTOMATIC and finding.rule != SET_ASIDE.code:
             groups[(finding.severity, *key_of(finding.rule, finding.library, finding.subject))].append(finding)
     order = list(Severity)
     causes = [_cause(group, project) for group in groups.values()]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from porter.configuration.scope import is_left_out
 from porter.errors import UnreadableError
 from porter.frontends.c.unit import CUnit
 from porter.frontends.fortran.unit import FortranUnit
@@ -46,7 +47,8 @@ class Units:
         self._macros: dict[str, list[str]] = {}
 
     def all(self) -> list[Unit]:
-        return [*self._c_units(), *self._fortran_units()]
+        units = [*self._c_units(), *self._fortran_units()]
+        return [each for each in units if not (self._project.is_whole and is_left_out(each.path, self._project))]
 
     def _c_units(self) -> list[Unit]:
         project, index = self._project, self._project.index

@@ -28,7 +28,11 @@ _SWITCHES = {
     Language.BUILD: [(r"(--(?:enable|with)-(?:NAME))\b(?!-)", "{}")],
 }
 _AS_USERS_TYPE_IT = r"-D[ ]?(?:(?:\w+_)?(?:NAME)(?:_ENABLED?)?(?::BOOL)?=(?:ON|1|TRUE|YES)|\w+=(?:NAME))\b"
-_FLAGS = {"stdpar": r"-stdpar\b(?!=multicore)|--hipstdpar", "managed-memory": r"-(?:gpu|ta)=\S*\b(?:managed|unified)"}
+_FLAGS = {
+    "mpi-in-build": r"\bmpi(?:cc|cxx|c\+\+|f90|fort)\b|(?i:find_package) ?\(MPI|-lmpi",
+    "stdpar": r"-stdpar\b(?!=multicore)|--hipstdpar",
+    "managed-memory": r"-(?:gpu|ta)=\S*\b(?:managed|unified)",
+}
 
 
 def check(unit: Source, project: Project) -> Iterator[Fact]:

@@ -1,0 +1,1 @@
+"""The configuration that the user will build, and the parts of a tree that lie outside it."""

@@ -1,0 +1,107 @@
+"""Which files and lines belong to a feature that is off unless the user turns it on."""
+
+import os
+import re
+
+from porter.configuration.options import Mention, Options
+from porter.configuration.parts import Part, Reason
+from porter.configuration.unused import is_header
+from porter.errors import UnreadableError
+from porter.frontends.c.unit import CUnit
+from porter.ir.source import Language, Source
+from porter.vendors.project import Project
+
+_ASKS_FOR_MACRO = re.compile(r"[( ]*(?:defined[( ]*)?([A-Z]\w*)[) ]*(?:== *1[) ]*)?")
+_NAMES_A_FEATURE = re.compile(r"(?:\w+_)?(?:USE|WITH|HAVE|HAS|ENABLE)_(\w+)")
+_LONGEST_CHAIN = 30
+
+
+class Features:
+    """Get it through `project.shared(Features)`. Where it cannot tell, a feature is on."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._options = project.shared(Options)
+        self._by_word: dict[str, list[Mention]] = {}
+        self._by_path: dict[str, list[Mention]] = {}
+        self._folders: dict[str, Part] = {}
+        for mention in self._options.mentions:
+            for word in set(re.findall(r"\w+", mention.text.replace("-D", " "))):
+                self._by_word.setdefault(word, []).append(mention)
+            self._by_path.setdefault(mention.path, []).append(mention)
+            if mention.under and mention.text.startswith("add_subdirectory "):
+                folder = re.sub(r"^\$\{CMAKE_CURRENT_\w+\}/", "", mention.text.split()[1])
+                self._folders[os.path.normpath(os.path.join(os.path.dirname(mention.path), folder))] = mention.under
+        self._files: dict[str, Part | None] = {}
+        self._macros: dict[str, Part | None] = {}
+
+    def of_file(self, path: str, depth: int = 0) -> Part | None:
+        if path not in self._files and depth < _LONGEST_CHAIN:
+            self._files[path] = None
+            self._files[path] = self._of_file(path, depth)
+        return self._files.get(path)
+
+    def _of_file(self, path: str, depth: int) -> Part | None:
+        """All that leads to the file has to be off."""
+        ways = self._inclusions(path, depth)
+        folder = next((part for folder, part in self._folders.items() if path.startswith(folder + "/")), None)
+        if self._project.files.get(path) is Language.CMAKE:
+            return folder
+        if not is_header(path):
+            stem = os.path.splitext(os.path.basename(path))[0]
+            naming = re.compile(rf"(?<![\w-]){re.escape(stem)}\.(?:o|cu|c\w*)\b")
+            mentions = [each for each in self._by_word.get(re.split(r"\W", stem)[0], ()) if naming.search(each.text)]
+            ways += [each.under or self.of_file(each.path) for each in mentions] or [folder]
+        ways = ways or [folder]
+        return ways[0] if all(ways) else None
+
+    def _inclusions(self, path: str, depth: int) -> list[Part | None]:
+        project, ways = self._project, []
+        for includer in project.index.direct_includers(path):
+            try:
+                unit = project.unit(includer)
+            except UnreadableError:
+                return [None]
+            for each in unit.includes if isinstance(unit, CUnit) else ():
+                if project.index.resolve(includer, each.header, each.quoted) == path:
+                    ways.append(self.of_place(unit, each.span.start) or self.of_file(includer, depth + 1))
+            if not all(ways):
+                break
+        return ways
+
+    def of_place(self, unit: Source, offset: int) -> Part | None:
+        if not isinstance(unit, CUnit):
+            mentions = self._by_path.get(unit.path, ())
+            return next((each.under for each in mentions if each.span.start <= offset <= each.span.end), None)
+        for conditional in unit.nesting.around(offset):
+            branch = conditional.branch_at(offset)
+            if branch and branch.directive.keyword in ("if", "ifdef", "elif"):
+                test = unit.code[slice(*branch.directive.argument)].strip()
+                asked = (_ASKS_FOR_MACRO.fullmatch(term.strip()) for term in test.split("&&") if "||" not in test)
+                if part := next(filter(None, (self._of_macro(each[1]) for each in asked if each)), None):
+                    return part
+        return None
+
+    def _of_macro(self, name: str) -> Part | None:
+        if name not in self._macros:
+            self._macros[name] = self._switch_for(name) if self._options.may_be_off(name) else None
+        return self._macros[name]
+
+    def _switch_for(self, macro: str) -> Part | None:
+        project = self._project
+        defining = re.compile(rf"(?m)^[ \t]*#[ \t]*(?:define|undef)[ \t]+{macro}\b")
+        if any(macro in unit.words and defining.search(unit.text) for unit in project.units(Language.C)):
+            return None
+        if any(macro in unit.text for unit in project.units(Language.BUILD, Language.PYTHON)):
+            return None
+        if macro in self._options.off_in_cmake:
+            return self._options.off_in_cmake[macro]
+        if ways := [each.under for each in self._by_word.get(macro, ())]:
+            return ways[0] if all(ways) else None
+        # No build defines it. One that speaks of the feature at all may still put the name together.
+        feature = _NAMES_A_FEATURE.fullmatch(macro)
+        texts = (unit.text.upper() for unit in project.units(Language.CMAKE, Language.MAKE, Language.BUILD))
+        live = (re.sub(r"#.*", "", text) for text in texts)
+        if feature and self._by_path and not any(feature[1].upper() in text for text in live):
+            return Part(Reason.OPTIONAL, macro, f"-D{macro}")
+        return None

@@ -1,0 +1,143 @@
+"""Code that the build for the target never compiles: bundled copies, dead fallbacks and other back ends."""
+
+import os
+import re
+
+from porter.configuration.parts import Part, Reason
+from porter.configuration.surroundings import packaging
+from porter.frontends.c.unit import HEADER_SUFFIXES
+from porter.ir.source import Language
+from porter.paths import borrowed_library
+from porter.vendors.project import Project
+
+_BUILDS = (Language.CMAKE, Language.MAKE, Language.BUILD, Language.SCRIPT)
+_BESIDE_A_LIBRARY = re.compile(r"(?i)/(?:tests?|testing|examples?|samples?|docs?|bench\w*|tune|demos?|scripts|ci)/")
+_CHOSEN_FOLDER = re.compile(
+    r"(?:include|add_subdirectory|set)\s*\([^()]*?([\w/]*)\$\{(\w+)\}(/[\w.]+\.cmake|(?=\"?\s*\)))"
+)
+
+
+def is_header(path: str) -> bool:
+    return os.path.splitext(path)[1].lower() in HEADER_SUFFIXES
+
+
+def bundled(path: str, project: Project) -> Part | None:
+    """A copy of a library that the project neither includes nor builds, or the tests that came with one."""
+    library = borrowed_library(path, project.root)
+    if not library:
+        return None
+    if not project.shared(_is_used, library):
+        return Part(Reason.BUNDLED, library)
+    extras = _BESIDE_A_LIBRARY.search(path, len(library))
+    if extras and not _is_included_from_outside(project, path, path[: extras.end()]):
+        return Part(Reason.BUNDLED, path[: extras.end() - 1])
+    return None
+
+
+def unreached_header(path: str, project: Project) -> Part | None:
+    """A header of a bundled library that none of the project's own files leads to."""
+    library = borrowed_library(path, project.root)
+    if (
+        library
+        and is_header(path)
+        and all(is_header(each) and each.startswith(library) for each in project.includers(path))
+    ):
+        return Part(Reason.BUNDLED, path)
+    return None
+
+
+def _is_included_from_outside(project: Project, path: str, folder: str) -> bool:
+    return any(not each.startswith(folder) for each in project.includers(path))
+
+
+def _is_used(project: Project, library: str) -> bool:
+    prefix = os.path.join(library, "")
+    files = [path for path in project.files if path == library or path.startswith(prefix)]
+    index = project.index
+    if any(not each.startswith(library) for each in index.seen_by(*files)):
+        return True
+    # Headers without a suffix, such as Eigen's, are not in the index.
+    folders = {name for path in files for name in path[len(os.path.dirname(library)) :].split("/")[:-1]}
+    if not folders.isdisjoint(project.shared(_folders_of_external_headers)):
+        return True
+    if all(is_header(path) for path in files):
+        return False
+    container = re.escape(os.path.basename(os.path.dirname(library)))
+    name = re.escape(os.path.basename(library).partition(".")[0])
+    mention = re.compile(rf"(?m)^[^#\n]*(?:(?<![\w-]){name}(?![\w-])|{container}/[*%]|GLOB_RECURSE)")
+    builds = (
+        unit for unit in project.units(*_BUILDS) if not unit.path.startswith(prefix) and not packaging(unit, project)
+    )
+    return any(mention.search(unit.text) for unit in builds)
+
+
+def _folders_of_external_headers(project: Project) -> set[str]:
+    own = (path for path in project.paths(Language.C) if not borrowed_library(path, project.root))
+    headers = (header for header in project.index.external_headers(own) if not project.catalog.header(header))
+    return {header.partition("/")[0] for header in headers if "/" in header} - {"hip", "hipcub", "thrust", "sys"}
+
+
+def dead_fallback(path: str, project: Project) -> Part | None:
+    folders = (folder for folder in project.shared(_dead_folders) if path.startswith(folder + "/"))
+    return next((Part(Reason.FALLBACK, folder) for folder in folders), None) if is_header(path) else None
+
+
+def _dead_folders(project: Project) -> list[str]:
+    """Those that other files only include from branches which the build for AMD never takes."""
+    dead = set()
+    for header, includers in project.index.unseen_includers.items():
+        folder = os.path.dirname(header)
+        while folder and not any(each.startswith(folder + "/") for each in includers):
+            if project.shared(_is_closed, folder):
+                dead.add(folder)
+            folder = os.path.dirname(folder) if folder != "/" else ""
+    return sorted(dead, key=len)
+
+
+def _is_closed(project: Project, folder: str) -> bool:
+    files = [path for path in project.paths(Language.C) if path.startswith(folder + "/")]
+    outside = project.index.seen_by(*files).difference(files) - project.nvidia_side
+    return not outside and all(is_header(path) or _BESIDE_A_LIBRARY.search(path, len(folder)) for path in files)
+
+
+def another_back_end(path: str, project: Project) -> Part | None:
+    for folder, variable in project.shared(folders_chosen_by_name).items():
+        name = os.path.relpath(path, folder or ".").partition("/")[0]
+        sibling = os.path.join(folder, name)
+        if name in ("hip", "..") or sibling == path:
+            continue
+        if name in project.shared(_choices_in, folder):
+            return Part(Reason.VARIANT, sibling, f"-D{variable}={name}")
+        if folder not in ("", project.root) and not project.shared(_is_used, sibling):
+            return Part(Reason.VARIANT, sibling)
+    return None
+
+
+def folders_chosen_by_name(project: Project) -> dict[str, str]:
+    """Folders with a subfolder for each back end, hip/ among them, and the CMake variable that names one."""
+    holders = {
+        os.path.dirname(os.path.dirname(path)) for path in project.paths(Language.CMAKE) if "/hip/" in f"/{path}"
+    }
+    found = {}
+    for unit in project.units(Language.CMAKE) if holders else ():
+        for before, variable, after in _CHOSEN_FOLDER.findall(unit.text):
+            ending = f"/{before.lstrip('/')}hip{after or '/CMakeLists.txt'}"
+            for folder in holders:
+                chosen = os.path.join(folder, "hip", os.path.basename(ending))
+                name = re.sub(r"(?i)_(?:lower|lc|dir|name)$", "", variable)
+                if chosen in project.files and f"/{chosen}".endswith(ending) and _is_users(name, project):
+                    found[folder] = name
+    return found
+
+
+def _is_users(variable: str, project: Project) -> bool:
+    declared = re.compile(rf"set\s*\(\s*{variable}\s[^()]*CACHE|DEFINED\s+{variable}\b")
+    return any(declared.search(unit.text) for unit in project.units(Language.CMAKE))
+
+
+def _choices_in(project: Project, folder: str) -> set[str]:
+    """The subfolders that have the CMake files which hip/ has."""
+    files = [os.path.relpath(path, folder or ".").split("/") for path in project.paths(Language.CMAKE)]
+    pairs = [each for each in files if len(each) == 2]
+    names = {name for choice, name in pairs if choice == "hip"}
+    return {choice for choice, name in pairs if name in names}
