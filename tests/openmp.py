@@ -14,25 +14,42 @@ from tests.toolchains import HOME, LLVM, require, run
 GCC = HOME / "gcc"
 _COMPILERS = {".c": ("clang", "gcc"), ".cpp": ("clang++", "g++"), ".f": ("flang", "gfortran")}
 _OFFLOAD = ["-fopenmp", "-fopenmp-version=52", "-fopenmp-targets=x86_64-pc-linux-gnu", f"-Wl,-rpath,{LLVM}/lib"]
-_DEVICE = {"OMP_TARGET_OFFLOAD": "MANDATORY", "KMP_BLOCKTIME": "0", "KMP_WARNINGS": "0"}
+DEVICE = {
+    "OMP_TARGET_OFFLOAD": "MANDATORY",
+    "KMP_BLOCKTIME": "0",
+    "KMP_WARNINGS": "0",
+    "LLVM_DISABLE_SYMBOLIZATION": "1",
+    # Freed device memory is overwritten, so a port cannot pass on what an earlier mapping left there.
+    "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD": "0",
+    "MALLOC_PERTURB_": "165",
+    "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0",
+}
 _TEAMS = {"OMP_NUM_TEAMS": "4", "OMP_TEAMS_THREAD_LIMIT": "2", "KMP_TEAMS_THREAD_LIMIT": "16"}
 
 
 def run_openmp(*files, flags=()):
     """What the LLVM build prints. Every run must succeed. List Fortran modules before their users."""
     files, language = _resolved(files)
-    llvm, gcc = _COMPILERS[language]
+    gcc = _COMPILERS[language][1]
     common = [*files, *flags, "-w", "-lm", "-latomic", "-o", "program"]
     with tempfile.TemporaryDirectory() as folder:
-        runtime = _flang_runtime(folder) if language == ".f" else []
-        run(require(LLVM / "bin" / llvm), *_OFFLOAD, *common, *runtime, cwd=folder)
-        printed = _run_program(folder, **_DEVICE, **({} if runtime else _TEAMS), OMP_NUM_THREADS="4")
-        if runtime:
-            _run_program(folder, **_DEVICE, OMP_NUM_THREADS="1", REVERSE_LOOPS="1")
+        build_with_llvm(files, flags, folder)
+        printed = _run_program(folder, **DEVICE, **({} if language == ".f" else _TEAMS), OMP_NUM_THREADS="4")
+        if language == ".f":
+            _run_program(folder, **DEVICE, OMP_NUM_THREADS="1", REVERSE_LOOPS="1")
     with tempfile.TemporaryDirectory() as folder:
         run(require(GCC / "bin" / gcc), "-fopenmp", "-foffload=disable", f"-Wl,-rpath,{GCC}/lib", *common, cwd=folder)
         _run_program(folder, OMP_NUM_THREADS="4", OMP_WAIT_POLICY="passive")
     return printed
+
+
+def build_with_llvm(files, flags, folder):
+    """The executable, which offloads to the CPU. Run it with the variables in `DEVICE`."""
+    files, language = _resolved(files)
+    runtime = _flang_runtime(folder) if language == ".f" else []
+    compiler = require(LLVM / "bin" / _COMPILERS[language][0])
+    run(compiler, *_OFFLOAD, *files, *flags, *runtime, "-w", "-lm", "-latomic", "-o", "program", cwd=folder)
+    return Path(folder, "program")
 
 
 def run_openacc(*files, flags=()):

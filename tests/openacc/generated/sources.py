@@ -1,0 +1,273 @@
+"""Writes a generated program as C or Fortran: its procedures in one file, and `main` in another.
+
+Every global name ends in `_TAG`, so that many programs can be linked into one executable.
+"""
+
+from . import program as p
+
+
+def files_of(program):
+    writer = _Fortran(program) if program.language == "fortran" else _C(program)
+    return writer.files()
+
+
+class _Writer:
+    sentinel = ""
+
+    def __init__(self, program):
+        self.program = program
+        self.included = {}
+        self.procedure = None
+        self.depth = 0
+
+    def lines(self, statements):
+        return "".join(getattr(self, type(each).__name__.lower())(each) for each in statements)
+
+    def directive(self, *words):
+        return " ".join(filter(None, [self.sentinel, *words])) + "\n"
+
+    def clauses(self, clauses):
+        return " ".join(f"{each.name}({self.section(each)})" for each in clauses)
+
+    def move(self, move):
+        return self.directive(move.directive, self.clauses([move.clause]), "finalize" if move.finalize else "")
+
+    def value(self, kernel):
+        source = self.element(kernel.source) if kernel.source else ""
+        return " + ".join(filter(None, [source, kernel.scalar, str(kernel.constant), "i"]))
+
+    def kernel(self, kernel):
+        """A deferred kernel in a procedure is waited for by its caller, where nothing else can come between."""
+        body = self.assignment(kernel)
+        if kernel.style == "included":
+            name = f"body{len(self.included)}_TAG.inc"
+            self.included[name], body = body, self.include(name)
+        clauses = [self.clauses(kernel.clauses), "async(1)" if kernel.style == "async" else ""]
+        loop = self.loop(kernel.length, body)
+        if kernel.style == "twice":
+            loop += self.loop(kernel.length, f"{self.element(kernel.target)} = {self.element(kernel.target)};\n")
+        if kernel.construct == "parallel" and kernel.style != "twice":
+            return self.directive("parallel loop", *clauses) + loop + self._wait_after(kernel)
+        return self.region("kernels", clauses, loop) + self._wait_after(kernel)
+
+    def _wait_after(self, kernel):
+        is_last = self.procedure is not None and self.procedure.body[-1] is kernel
+        return self.directive("wait") if kernel.style == "async" and not is_last else ""
+
+    def call(self, call):
+        is_deferred = any(getattr(each, "style", "") == "async" for each in call.procedure.body[-1:])
+        return self.invocation(call) + (self.directive("wait") if is_deferred else "")
+
+    def data(self, data):
+        return self.region("data", [self.clauses(data.clauses)], self.lines(data.body))
+
+    def sum(self, total):
+        loop = self.loop(p.PART, f"{total.scalar} = {total.scalar} + {self.element(total.source)};\n")
+        return self.directive(f"parallel loop reduction(+:{total.scalar})") + loop
+
+    def twice(self, twice):
+        self.depth += 1
+        text = self.loop(2, self.lines(twice.body), f"k{self.depth}")
+        self.depth -= 1
+        return text
+
+    def procedures(self):
+        for self.procedure in reversed(self.program.procedures):
+            yield self.definition(self.procedure)
+        self.procedure = None
+
+
+class _C(_Writer):
+    sentinel = "#pragma acc"
+
+    def name(self, variable):
+        if variable == "g":
+            return "g_TAG"
+        return variable.replace(".", "->") if self.procedure else variable
+
+    def element(self, variable):
+        return f"{self.name(variable)}[i - 1]"
+
+    def section(self, clause):
+        kind, name = p.kind_of(clause.variable), self.name(clause.variable)
+        if kind == "array":
+            return f"{name}[0:{clause.length}]"
+        return f"{name}[0:1]" if kind == "object" and self.procedure else name
+
+    def loop(self, length, body, index="i"):
+        return f"for (int {index} = 1; {index} <= {length}; {index}++) {{\n{body}}}\n"
+
+    def region(self, name, clauses, body):
+        return f"{self.directive(name, *clauses)}{{\n{body}}}\n"
+
+    def include(self, name):
+        return f'#include "{name}"\n'
+
+    def assignment(self, kernel):
+        return f"held = {self.value(kernel)};\n{self.element(kernel.target)} = held % {p.MODULUS};\n"
+
+    def hostwrite(self, write):
+        if p.kind_of(write.variable) == "scalar":
+            return f"{write.variable} = {write.constant};\n"
+        return f"fill_TAG({self.name(write.variable)}, {write.constant});\n"
+
+    def show(self, show):
+        is_scalar = p.kind_of(show.variable) == "scalar"
+        return f'printf("%d\\n", {show.variable});\n' if is_scalar else f"show_TAG({self.name(show.variable)});\n"
+
+    def library(self, library):
+        name = self.name(library.variable)
+        return self.region("host_data", [f"use_device({name})"], f"fill_TAG({name}, {library.constant});\n")
+
+    def swap(self, swap):
+        return f"spare = {swap.first};\n{swap.first} = {swap.second};\n{swap.second} = spare;\n"
+
+    def reallocate(self, reallocate):
+        return f"free({reallocate.variable});\n{reallocate.variable} = fresh_TAG({reallocate.constant});\n"
+
+    def invocation(self, call):
+        first, second, _, owner = call.arguments
+        return f"{call.procedure.name}_TAG({first}, {second}, {owner if self.procedure else '&m'});\n"
+
+    def _head(self, procedure):
+        first, second, _, owner = procedure.parameters
+        return f"void {procedure.name}_TAG(int *restrict {first}, int *restrict {second}, struct state_TAG *{owner})"
+
+    def definition(self, procedure):
+        return f"{self._head(procedure)} {{\nint held;\n{self.lines(procedure.body)}}}\n"
+
+    def files(self):
+        heads = "".join(self._head(each) + ";\n" for each in self.program.procedures)
+        files = {
+            "work_TAG.h": _C_HEADER + heads + "#endif\n",
+            "work_TAG.c": _C_HELPERS + "".join(self.procedures()),
+            "main_TAG.c": _C_MAIN + self.lines(self.program.body) + "return 0;\n}\n",
+        }
+        return files | self.included
+
+
+_C_HEADER = """#ifndef WORK_TAG
+#define WORK_TAG
+#include <stdio.h>
+#include <stdlib.h>
+struct state_TAG { int time; int *u, *log; };
+extern int *g_TAG;
+void fill_TAG(int *v, int value);
+int *fresh_TAG(int value);
+void show_TAG(int *v);
+"""
+_C_HELPERS = f"""#include "work_TAG.h"
+int *g_TAG;
+void fill_TAG(int *v, int value) {{ for (int i = 0; i < {p.LENGTH}; i++) v[i] = value; }}
+int *fresh_TAG(int value) {{ int *v = malloc({p.LENGTH} * sizeof *v); fill_TAG(v, value); return v; }}
+void show_TAG(int *v) {{ for (int i = 0; i < {p.LENGTH}; i++) printf("%d ", v[i]); puts(""); }}
+"""
+_C_MAIN = """#include "work_TAG.h"
+int main(void) {
+int *a = fresh_TAG(1), *b = fresh_TAG(2), *c = fresh_TAG(3), *spare, s = 5, held;
+struct state_TAG m = {6, fresh_TAG(7), fresh_TAG(7)};
+g_TAG = fresh_TAG(4);
+"""
+
+
+class _Fortran(_Writer):
+    sentinel = "!$acc"
+
+    def name(self, variable):
+        return variable.replace(".", "%")
+
+    def element(self, variable):
+        return f"{self.name(variable)}(i)"
+
+    def section(self, clause):
+        name = self.name(clause.variable)
+        lacks_bounds = self.procedure and self.procedure.shape == "assumed_size" and name[0] in "xy"
+        is_whole = p.kind_of(clause.variable) != "array" or (clause.length == p.LENGTH and not lacks_bounds)
+        return name if is_whole else f"{name}(1:{clause.length})"
+
+    def loop(self, length, body, index="i"):
+        return f"do {index} = 1, {length}\n{body.replace(';', '')}end do\n"
+
+    def region(self, name, clauses, body):
+        return self.directive(name, *clauses) + body + self.directive("end", name)
+
+    def include(self, name):
+        return f"include '{name}'\n"
+
+    def assignment(self, kernel):
+        return f"held = {self.value(kernel)}\n{self.element(kernel.target)} = mod(held, {p.MODULUS})\n"
+
+    def _whole(self, variable):
+        return variable if p.kind_of(variable) == "scalar" else f"{self.name(variable)}(1:{p.LENGTH})"
+
+    def hostwrite(self, write):
+        return f"{self._whole(write.variable)} = {write.constant}\n"
+
+    def show(self, show):
+        return f"print '(*(i0, 1x))', {self._whole(show.variable)}\n"
+
+    def library(self, library):
+        name = library.variable
+        return self.region("host_data", [f"use_device({name})"], f"call fill({name}, {library.constant})\n")
+
+    def stridedupdate(self, update):
+        return f"call update_{update.direction}({update.variable}(1::2))\n"
+
+    def swap(self, swap):
+        moves = [(swap.first, "spare"), (swap.second, swap.first), ("spare", swap.second)]
+        if self.program.storage == "pointer":
+            return "".join(f"{target} => {source}\n" for source, target in moves)
+        return "".join(f"call move_alloc({source}, {target})\n" for source, target in moves)
+
+    def reallocate(self, reallocate):
+        name = self.name(reallocate.variable)
+        return f"deallocate({name})\nallocate({name}({p.LENGTH}), source={reallocate.constant})\n"
+
+    def invocation(self, call):
+        return f"call {call.procedure.name}({', '.join(call.arguments)})\n"
+
+    def definition(self, procedure):
+        first, second, scalar, owner = procedure.parameters
+        bound = {"explicit": p.LENGTH, "assumed_shape": ":", "assumed_size": "*"}[procedure.shape]
+        return (
+            f"subroutine {procedure.name}({', '.join(procedure.parameters)})\n"
+            f"integer :: {first}({bound}), {second}({bound}), {scalar}, {_LOCALS}\ntype(state) :: {owner}\n"
+            f"{self.lines(procedure.body)}end subroutine\n"
+        )
+
+    def files(self):
+        main = self.lines(self.program.body)
+        updates = [_UPDATE.format(each) for each in ("self", "device") if f"update_{each}" in main]
+        module = _MODULE.format(self.program.storage) + "".join([*updates, *self.procedures()]) + "end module\n"
+        files = {"work_TAG.f90": module, "main_TAG.f90": _MAIN.format(self.program.storage) + main + "end program\n"}
+        return files | self.included
+
+
+_LOCALS = "i, held, " + ", ".join(f"k{depth}" for depth in range(1, 9))
+_MODULE = f"""module work_TAG
+implicit none
+type state
+integer :: time = 6
+integer, allocatable :: u(:), log(:)
+end type
+integer, {{0}} :: g(:)
+contains
+subroutine fill(v, value)
+integer :: v({p.LENGTH}), value
+v = value
+end subroutine
+"""
+_UPDATE = """subroutine update_{0}(face)
+integer :: face(:)
+!$acc update {0}(face)
+end subroutine
+"""
+_MAIN = f"""program main
+use work_TAG
+implicit none
+integer, {{0}} :: a(:), b(:), c(:), spare(:)
+type(state) :: m
+integer :: s, {_LOCALS}
+allocate(a({p.LENGTH}), b({p.LENGTH}), c({p.LENGTH}), g({p.LENGTH}), m%u({p.LENGTH}), m%log({p.LENGTH}))
+a = 1; b = 2; c = 3; g = 4; s = 5; m%u = 7; m%log = 7
+"""
