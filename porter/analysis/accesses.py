@@ -48,6 +48,7 @@ class Context(NamedTuple):
     range: Range | None = None  # of a counted loop
     step: int | None = None
     is_exact: bool = False  # whether the index takes every value of the range
+    starts_alike: bool = False  # whether its first value is the same each time that it runs
 
 
 class Access(NamedTuple):
@@ -144,7 +145,10 @@ class Accesses:
         is_exact = step in (1, -1) and not any(isinstance(node, Call) for node in walk(first, limit))
         if not inside.changes(key):
             self._indices[key] = unknown
-        self._contexts = (*outer, Context(number, Range(unknown, lower, upper), step, is_exact))
+        self._contexts = (
+            *outer,
+            Context(number, Range(unknown, lower, upper), step, is_exact, isinstance(first, Literal)),
+        )
         if not outer:  # the limit is read anew by each iteration
             for each in filter(None, (first, limit, stride)):
                 self._record(each)

@@ -68,6 +68,8 @@ def neighbours_meet(write: Access, read: Access) -> bool:
     own, step = write.contexts[0].range, write.contexts[0].step
     equations = _equations(write, read)
     is_always = write.contexts == read.contexts and all(context.range for context in write.contexts)
+    # A red-black sweep starts each row elsewhere, and skips what its neighbours write.
+    is_always &= all(context.step in (1, -1) or context.starts_alike for context in write.contexts[1:])
     if not own or not step or not is_always or not equations or None in _indexing(write) or None in _indexing(read):
         return False
     neighbours = ({own.unknown: Polynomial.of(own.unknown) + distance} for distance in (step, -step))

@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from porter.analysis import library
-from porter.analysis.places import key_of
+from porter.analysis.memory import remembered
+from porter.analysis.places import Key, key_of
 from porter.analysis.procedures import Enclosing, enclosing
 from porter.analysis.usage import Usage
 from porter.ir.program import Block, Branch, Call, Loop, Name, Repeat, Semantics, Statement, Storage, Symbol, walk
@@ -24,14 +25,29 @@ def is_read_after(symbol: Symbol | None, span: Span, semantics: Semantics) -> bo
         return True
     if symbol.attributes & {"target", "pointer", "overlaid", "volatile"}:
         return True
-    return _Search(symbol, procedure).reaches_read(span)
+    return _Search(symbol, procedure, key_of(symbol) in _temporaries(semantics)).reaches_read(span)
+
+
+def is_read_here_after(symbol: Symbol, span: Span, semantics: Semantics) -> bool:
+    """Whether the procedure itself may read the value, whatever others do."""
+    return _Search(symbol, enclosing(span.start, semantics), is_temporary=True).reaches_read(span)
+
+
+def declare_temporary(symbol: Symbol, semantics: Semantics) -> None:
+    """Says of a global that no procedure reads what another has left in it."""
+    _temporaries(semantics).add(key_of(symbol))
+
+
+def _temporaries(semantics: Semantics) -> set[Key]:
+    return remembered(semantics, ("temporaries",), set)
 
 
 class _Search:
-    def __init__(self, symbol: Symbol, procedure: Enclosing) -> None:
+    def __init__(self, symbol: Symbol, procedure: Enclosing, is_temporary: bool) -> None:
         self._symbol = symbol
         self._procedure = procedure
-        self._outlives = not procedure.owns(symbol)
+        self._is_temporary = is_temporary
+        self._outlives = not is_temporary and not procedure.owns(symbol)
         self._labels_seen: set[str] = set()
 
     def reaches_read(self, after: Span) -> bool:
@@ -46,7 +62,9 @@ class _Search:
         """None if the value may outlast them. The answer also holds from each statement on, so it is kept."""
         key, procedure = key_of(self._symbol), self._procedure
         # A tuple is pieced together from several arms, and with labels the answer depends on the way here.
-        known = {} if procedure.labels or isinstance(statements, tuple) else procedure.is_read_from
+        known = (
+            {} if procedure.labels or self._is_temporary or isinstance(statements, tuple) else procedure.is_read_from
+        )
         answer, may_skip, visited = None, False, []
         for statement in statements:
             if (start := (key, id(statement), may_skip)) in known:
@@ -99,7 +117,7 @@ class _Search:
 
     def _may_see(self, call: Call) -> bool:
         """Whether a procedure can read the variable without being passed it."""
-        if library.leaves_arguments(call):
+        if self._is_temporary or library.leaves_arguments(call):
             return False
         if self._symbol.storage in (Storage.GLOBAL, Storage.MEMBER):
             return call.symbol is not None or not call.by_value

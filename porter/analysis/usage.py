@@ -28,6 +28,7 @@ from porter.ir.program import (
 )
 from porter.ir.source import Span
 
+_OF_A_RANGE_LOOP = ("__range", "__begin", "__end")  # clang's own variables
 # A variable, and the fields and constant subscripts that lead to a part of it.
 _Part = tuple[Key, tuple[object, ...]]
 # The parts that are assigned on every path to a point; None if no path leads there.
@@ -66,6 +67,7 @@ class Usage:
         """Those that are named here and declared elsewhere, in the order of their first use."""
         inner = self.declared_keys | self.static_keys
         outer = (use for key, use in self.by_key.items() if key not in inner and not use.hidden)
+        outer = (use for use in outer if not use.name.startswith(_OF_A_RANGE_LOOP))
         return {use.name: use for use in sorted(outer, key=lambda use: use.span)}
 
     @property

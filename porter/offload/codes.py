@@ -137,3 +137,13 @@ MALFORMED = Rule(
     by_hand="Correct the directive, delete the line that stops the build, and port again.",
     example_file="example.c",
 )
+RUNTIME_CALL = Rule(
+    "ACC820",
+    "runtime-call-in-kernel",
+    Severity.REVIEW,
+    why="flang calls its runtime library for an array assignment that needs a temporary. In a kernel for an AMD GPU "
+    "that fails to link, or takes tens of kilobytes for each lane. porter writes the others as loops.",
+    before="real :: a(9, 99)\n!$acc parallel loop\ndo j = 1, 99\n  a(:, j) = eoshift(a(:, j), 1)\nend do\nend",
+    by_hand="Write the assignment as a loop over the elements.",
+    example_file="example.f90",
+)

@@ -11,7 +11,7 @@ from porter.offload.compute.in_macros import lower_in_macro
 from porter.offload.dialects import dialect_of
 from porter.offload.directives.text import MalformedError
 from porter.offload.inventory.constructs import Construct, constructs_of
-from porter.offload.inventory.openmp import has_openmp_twin
+from porter.offload.inventory.openmp import already_in_openmp, offers_both_models
 from porter.offload.inventory.program import Programs
 from porter.offload.lowering import control, data
 from porter.offload.lowering.dialect import Dialect
@@ -42,18 +42,19 @@ def lower_file(unit: Source, project: Project) -> Iterator[Finding]:
     constructs = constructs_of(dialect)
     marks = _marks(dialect)
     pending = [each for each in constructs if KEPT not in marks[each.offset]]
-    twinned = has_openmp_twin(pending, dialect)
-    if twinned:
+    ported = already_in_openmp(pending, dialect)
+    has_both = offers_both_models(pending, dialect)
+    if ported:
         message = "OpenMP target directives already stand beside the OpenACC ones, which are left as they are"
-        yield codes.BOTH_MODELS.at(unit, twinned[0].offset, message)
-    pending = [each for each in pending if each not in twinned]
+        yield codes.BOTH_MODELS.at(unit, ported[0].offset, message)
+    pending = [each for each in pending if each not in ported]
     if not pending:
         return
     program = project.shared(Programs).around(unit.path)
     declares = [each for each in constructs if each.directive.name == "declare"]
     said: set[str] = set()
     for construct in pending:
-        out = Rewrite(construct, dialect, program, _visible_from(construct, declares, dialect))
+        out = Rewrite(construct, dialect, program, _visible_from(construct, declares, dialect), keeps_openacc=has_both)
         for finding in _lower(out, STOPPED in marks[construct.offset]):
             if finding.message not in said:
                 yield finding

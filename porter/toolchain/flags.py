@@ -43,6 +43,8 @@ C_LENIENCY = tuple(
 AMD_OFFLOAD = ("-fopenmp", "-fopenmp-version=52")
 OFFLOAD = "{offload}"
 COMPUTED = "Its value is only known when the build runs: write it out."
+# Marks the GPU build, in a tree where `_OPENMP` cannot since it also has a threaded build for the CPU.
+OFFLOAD_MACRO = "PORTER_OFFLOAD"
 
 # Flags that no other compiler has, so that the words around them must be nvcc's too.
 ONLY_NVCC = re.compile(

@@ -34,11 +34,16 @@ def _specification_point(unit: FortranUnit, scope: Scope) -> int:
 
 def declaration_point(unit: FortranUnit, offset: int) -> int:
     """A place for the declaration of a constant that is used at an offset."""
-    if (last := specification_point(unit, offset)) <= offset:
-        return last
     scope = scopes_of(unit).at(offset).program_unit
     leading = [index for index in scope.own if re.match(r"(?:use|import|implicit)\b", unit.statements[index].code)]
-    return _behind(unit, scope, leading[-1], leading[-1] + 1) if leading else use_point(unit, offset)
+    last = specification_point(unit, offset)
+    if last <= offset and (not leading or unit.statements[leading[-1]].end <= last):
+        return last
+    if not leading:
+        return use_point(unit, offset)
+    end = unit.statements[leading[-1]].end
+    point = _behind(unit, scope, leading[-1], leading[-1] + 1)
+    return point if point >= end else unit.line_at(end - 1).end  # in the `#if` that holds them all
 
 
 def execution_point(unit: FortranUnit, offset: int, earliest: int = 0) -> int:

@@ -13,6 +13,7 @@ from porter.ir.source import Span
 
 _MOST_READINGS = 16
 _CONDITIONAL = ("if", "el", "endif")
+_DIRECTIVE_WORD = re.compile(r"(?i)\s*(?:parallel|kernels|serial|loop|data|enter|exit|update|host_data|end)\b")
 _UP_TO_COMMENT = re.compile(r"""(?:[^!'"]+|'[^']*'|"[^"]*"|['"])*""")
 
 
@@ -71,7 +72,10 @@ def find_pragmas(unit: FortranUnit, sentinel: str) -> list[Pragma]:
 
 
 def _is_continued(unit: FortranUnit, readings: dict[str, list[SentinelLine]], end: int, line: SentinelLine) -> bool:
-    goes_on = any(reading[-1].goes_on for reading in readings.values() if reading)
+    endings = [reading[-1].goes_on for reading in readings.values() if reading]
+    # If some builds end the directive here, the next one is not the continuation for the others.
+    starts_anew = not all(endings) and not line.continues and _DIRECTIVE_WORD.match(line.text)
+    goes_on = any(endings) and not starts_anew
     return (goes_on or (line.continues and unit.form.fixed)) and not _holds_code(unit, Span(end, line.span.start))
 
 
@@ -123,7 +127,9 @@ def _pragmas(unit: FortranUnit, readings: dict[str, list[SentinelLine]], span: S
         if text.strip() or problem:
             found.append(Pragma(" ".join(text.split()), span, offset, condition=condition, problem=problem))
     troubled = [pragma._replace(condition="") for pragma in found if pragma.problem]
-    return troubled[:1] or found
+    sound = [pragma for pragma in found if not pragma.problem]
+    # A combination of macros under which the original is no directive at all is one that no build uses.
+    return sound if len(sound) > 1 else troubled[:1] or found
 
 
 def _problem(unit: FortranUnit, lines: list[SentinelLine], span: Span, condition: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from porter.frontends.c.scopes import scopes_of
+from porter.ir.findings import Edit
 from porter.ir.pragmas import Form, Kind, Line
 from porter.ir.program import Jump, Storage, walk
 from porter.ir.source import Span
@@ -88,11 +89,25 @@ def _map_until_return(out: Rewrite, dialect: CReader, body: Span) -> None:
     if not leaving:
         return
     for jump in (node for node in walk(*statements) if isinstance(node, Jump) and node.kind == "return"):
-        if jump.value and re.search(r"[\[(*]", dialect.unit.code[slice(*jump.value.span)]):
-            line = dialect.unit.locate(jump.span.start)[0]
-            raise UntranslatableError(f"the data must outlast the value returned on line {line}; put it in a variable")
-        is_nested = jump not in statements
-        out.before(jump.span.start, [*[Line(Kind.CODE, "{")] * is_nested, *leaving])
-        out.after(jump.span, [Line(Kind.CODE, "}")] * is_nested)
+        before_jump(jump, leaving, out)
     if not statements or not isinstance(statements[-1], Jump):
         out.before(rest.end, leaving)
+
+
+def before_jump(jump: Jump, lines: list[Line], out: Rewrite) -> None:
+    """A value that takes a call to work out may need the data, so it is kept in a variable first."""
+    unit = out.dialect.unit
+    value = unit.code[slice(*jump.value.span)] if jump.value else ""
+    opening = [Line(Kind.CODE, "{")]
+    if re.search(r"\w\s*\(", value):
+        keyword = re.compile(r"return\b(.*);", re.DOTALL).match(unit.code, *jump.span)
+        if not keyword or out.settings.keep_openacc:
+            line = unit.locate(jump.span.start)[0]
+            raise UntranslatableError(f"the data must outlast the value returned on line {line}; put it in a variable")
+        result = "__auto_type" if unit.path.endswith(".c") else "auto"
+        out.edits.append(Edit(jump.span.start, keyword.start(1), f"{result} porter_result ="))
+        closing = [*lines, Line(Kind.CODE, "return porter_result;")]
+    else:
+        opening, closing = [*opening, *lines], []
+    out.before(jump.span.start, opening)
+    out.after(jump.span, [*closing, Line(Kind.CODE, "}")])

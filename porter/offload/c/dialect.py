@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from porter.frontends.c import lexer
 from porter.frontends.c.scopes import scopes_of
 from porter.ir.pragmas import Form, Kind, Line, Pragma
-from porter.ir.program import Loop, Shape, Statement, Storage, Symbol, walk
+from porter.ir.program import Jump, Loop, Shape, Statement, Storage, Symbol, walk
 from porter.ir.source import Span
 from porter.offload.directives.variables import Variable
 from porter.offload.lowering.dialect import Dialect, Item, MemberPointers, Rows
@@ -31,7 +31,6 @@ class CDialect(CReader, Dialect):
 
     loop_word = "for"
     has_restrict = True
-    has_loop_macros = True
     copies_aggregates = True
     defers_transfers = True
     device_pointer_clause = "is_device_ptr"
@@ -104,6 +103,16 @@ class CDialect(CReader, Dialect):
         from porter.offload.c.snapshots import with_snapshots
 
         return with_snapshots(leaving, statements, out)
+
+    def before_jump(self, jump: Jump, lines: list[Line], out: Rewrite) -> None:
+        from porter.offload.c.declarations import before_jump
+
+        before_jump(jump, lines, out)
+
+    def reattached(self, out: Rewrite) -> list[Line]:
+        from porter.offload.c.member_pointers import reattached
+
+        return reattached(out)
 
     def attach(self, variable: Variable, attaching: bool, out: Rewrite) -> list[Line]:
         from porter.offload.lowering.maps import condition_of

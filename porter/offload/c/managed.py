@@ -9,11 +9,11 @@ from porter.errors import UnreadableError
 from porter.frontends.c.placement import first_include_point
 from porter.ir.findings import Edit, Rank
 from porter.ir.pragmas import KEPT, Kind, Line
-from porter.ir.program import Shape, Symbol
+from porter.ir.program import Assignment, Declare, Expression, Name, Shape, Symbol, walk
 from porter.ir.source import Language
 from porter.offload import codes
-from porter.offload.c.extents import section_of
 from porter.offload.c.origins import Origins, Presence
+from porter.offload.compute.extents import extent_used, spelled
 from porter.offload.compute.region import Region
 from porter.offload.inventory.constructs import constructs_of
 from porter.offload.inventory.program import MAPPING_CLAUSES, Program
@@ -136,13 +136,33 @@ def _uncovered(region: Region) -> Iterator[_Pointer]:
     given += [each for loop in region.directives_in(region.span) for each in loop.variables("private", "reduction")]
     named = {each.parts[-1].name for each in given}
     touches = (touch for touch in region.whole.touches if not touch.hidden)
-    for root, holder in dict.fromkeys((touch.place.root.name, _holder(touch.place)) for touch in touches):
+    followed = dict.fromkeys((touch.place.root.name, _holder(touch.place)) for touch in touches)
+    for root, holder in dict.fromkeys(pair for each in followed for pair in _sources(*each, region)):
         if root in region.variables and _is_vector(region.variables[root].symbol) and holder:
             yield _Pointer(region.variables[root], root, Presence.ABSENT)  # no clause can attach its hidden pointer
         elif root in region.variables and holder and holder not in named:
             pointer = _Pointer(region.variables[root], holder, _presence(root, holder, region))
             if pointer.presence is not Presence.LIKELY:
                 yield pointer
+
+
+def _sources(root: str, holder: str, region: Region) -> list[tuple[str, str]]:
+    """A pointer that the region sets before it uses it leads where the pointers that it is set from do."""
+    use = region.variables.get(root)
+    is_set_first = use.written and not use.exposed if use else root in region.whole.declared
+    if holder != root or not is_set_first:
+        return [(root, holder)]
+    names = (node for value in _values_of(root, region) for node in walk(value) if isinstance(node, Name))
+    pointers = (each.name for each in names if each.symbol and each.symbol.type.shape is Shape.POINTER)
+    return [(name, name) for name in pointers if name != root]
+
+
+def _values_of(name: str, region: Region) -> Iterator[Expression]:
+    for node in walk(*region.statements):
+        match node:
+            case Assignment(_, Name(name=own), _, value) | Declare(_, Symbol(name=own), Expression() as value):
+                if own == name:
+                    yield value
 
 
 def _presence(root: str, holder: str, region: Region) -> Presence:
@@ -190,4 +210,9 @@ def _inferred(use: Use, holder: str, region: Region) -> str | None:
         is_passed_on = any(not place.steps for place in places) and region.whole.calls
         return None if is_passed_on else f"{use.name}[:1]"
     declared = next(iter(type_.extents), None)
-    return section_of(use.name, region) or (f"{use.name}[0:{declared}]" if declared else None)
+    return _section_of(use.name, region) or (f"{use.name}[0:{declared}]" if declared else None)
+
+
+def _section_of(name: str, region: Region) -> str | None:
+    extent = extent_used(name, 0, region)
+    return f"{name}[{spelled(extent.lowest)}:{spelled(extent.highest - extent.lowest + 1)}]" if extent else None

@@ -62,3 +62,19 @@ def _may_have_present_owner(member: Variable, out: Rewrite) -> bool:
     owner = out.dialect.semantics.symbol(member.root, out.construct.offset) if member.is_member else None
     is_own = owner and owner.storage is Storage.LOCAL and owner.type.shape is Shape.RECORD
     return not (owner and is_own and "reference" not in owner.attributes)
+
+
+def reattached(out: Rewrite) -> list[Line]:
+    """OpenACC attaches a member at every clause that names it. OpenMP does so only if it or its object is new."""
+    program, lines = out.program, []
+    variables = out.directive.variables(*STRUCTURED)
+    named = {each.base for each in variables}
+    for variable in variables:
+        member = variable.parts[-1].name
+        if member not in program.mapped_without_object or len(variable.subscripts) > 1:
+            continue
+        symbol = out.dialect.symbol_of(variable, out.construct.offset)
+        is_member = symbol is not None and symbol.storage is Storage.MEMBER and symbol.type.shape is Shape.POINTER
+        if is_member and (out.directive.compute or not _is_loose(variable, named, out)):
+            lines += out.dialect.attach(variable._replace(text=variable.base), True, out)
+    return lines

@@ -6,6 +6,7 @@ from enum import IntEnum
 from porter.frontends.c.scopes import scopes_of
 from porter.ir.program import Shape, Storage, Symbol
 from porter.ir.source import Span, words_in
+from porter.offload.inventory.aliases import Alias, aliases_of, is_held, may_be_mapped
 from porter.offload.inventory.constructs import constructs_of
 from porter.offload.inventory.program import MAPPING_CLAUSES, Program, names_mapped_by_calls
 from porter.offload.reading.c import CReader
@@ -35,6 +36,8 @@ class Origins:
             return Presence.LIKELY  # as `cudaMalloc` takes it
         if symbol.storage is Storage.PARAMETER:
             sources = self._arguments_for(name, offset)
+            if not sources:
+                return self._in_other_files(Alias(self._dialect, offset, (name,)))
         elif symbol.storage is not Storage.LOCAL and name in self._program.placed:
             return Presence.LIKELY
         elif _is_storage(symbol):
@@ -43,6 +46,15 @@ class Origins:
             whole = Span(0, len(self._reader.bare_code))
             sources = self._values_given_to(name, function.body if symbol.storage is Storage.LOCAL else whole)
         return max((self._of_value(source, steps) for source in sources), default=Presence.LIKELY)
+
+    def _in_other_files(self, parameter: Alias) -> Presence:
+        """Callers that are out of sight are trusted."""
+        has_callers = any(each.reader.unit is not self._dialect.unit for each in aliases_of(parameter))
+        if not has_callers or self._program.has_device_pointers:
+            return Presence.LIKELY
+        origins = (each for each in aliases_of(parameter) if each.passed and not each.is_parameter)
+        is_mapped = all(may_be_mapped(each, self._program) for each in origins)
+        return Presence.LIKELY if is_mapped or is_held(parameter, self._program) else Presence.DOUBTFUL
 
     def _unless_entered(self) -> Presence:
         return Presence.DOUBTFUL if self._program.entered else Presence.ABSENT

@@ -1,12 +1,13 @@
 """What a C variable or array section of a data clause maps."""
 
-from porter.ir.program import Shape, Type
+from porter.ir.program import Shape, Storage, Type
 from porter.offload import codes
 from porter.offload.directives.variables import Subscript, Variable, parse_variable
 from porter.offload.inventory.constructs import constructs_of
 from porter.offload.lowering.dialect import Item, Rows
 from porter.offload.lowering.rewrite import Rewrite, UntranslatableError
 
+_ONE_ELEMENT = ((Subscript("", "1"),), (Subscript("0", "1"),))
 _INDICES = "ijklmn"
 # Device addresses must never be copied back over the host's pointers.
 _FOR_POINTERS = {"tofrom": "to", "to": "to", "from": "alloc", "alloc": "alloc"}
@@ -19,6 +20,10 @@ def items_for(variable: Variable, kind: str, out: Rewrite) -> list[Item]:
         return [Item(kind, "this[:1]")]
     if variable.subscripts and variable in out.directive.variables("no_create"):
         return [Item(kind, f"{variable.base}[{variable.subscripts[0].first}:0]")]
+    if variable.subscripts in _ONE_ELEMENT and _is_object(variable, out):
+        return items_for(parse_variable(variable.base), kind, out)  # as NVIDIA's compiler takes it
+    if kind != "alloc" and _lies_in_present_object(variable, out):
+        kind = "alloc"  # nothing is copied, and GCC wants one map type for an object and its parts
     if len(variable.subscripts) == 1 and variable.subscripts[0].second:
         return [Item(kind, variable.text)]
     symbol = out.dialect.symbol_of(variable, out.construct.offset)
@@ -40,6 +45,19 @@ def items_for(variable: Variable, kind: str, out: Rewrite) -> list[Item]:
     if symbol is None or len(variable.subscripts) == 1:
         return [Item(kind, variable.text)]
     return _Splitter(variable, kind, out).items(variable.base, _dimensions(symbol.type), variable.subscripts, ())
+
+
+def _is_object(variable: Variable, out: Rewrite) -> bool:
+    symbol = out.dialect.symbol_of(variable, out.construct.offset)
+    return symbol is not None and symbol.type.shape in (Shape.RECORD, Shape.SCALAR) and not symbol.type.element
+
+
+def _lies_in_present_object(variable: Variable, out: Rewrite) -> bool:
+    owner = variable.parts[-2].prefix if variable.is_member else "this"
+    if not any(each.base == owner for each in out.directive.variables("present")):
+        return False
+    symbol = out.dialect.symbol_of(variable, out.construct.offset)
+    return symbol is not None and symbol.storage is Storage.MEMBER and symbol.type.shape is not Shape.POINTER
 
 
 def _gives_lengths_alone(variable: Variable, type_: Type, out: Rewrite) -> bool:

@@ -28,6 +28,7 @@ _ALLOWED_INSIDE = ("loop", "atomic", "cache")
 def lower_compute(out: Rewrite) -> None:
     region = Region(out, _statements_of(out), out.construct.inside)
     _check_inner_directives(region)
+    out.dialect.examine_region(region)
     nests = find_nests(region)
     out.dialect.prepare_region(region)
     items = merged([*items_of(out, STRUCTURED), *_scratch_items(region, nests), *out.dialect.implied_data(region)], out)
@@ -36,7 +37,8 @@ def lower_compute(out: Rewrite) -> None:
     is_single &= not pieces or all(nest.implicit.is_one_launch for nest in nests if nest.implicit)
     is_flat = not any(item.depth for item in items) and not out.directive.has("attach", "no_create")
     sliced = [each for nest in nests for each in private_sections.sliced(nest.scratch, region)]
-    ahead, queue = ordering(out, can_defer=is_single and is_flat and not sliced)
+    can_defer = is_single and is_flat and not sliced and out.directive.has("async") and out.dialect.can_defer(region)
+    ahead, queue = ordering(out, can_defer)
     for variable in sliced:
         private_sections.allocate_buffer(variable, region)
     if is_single and is_flat:
@@ -51,6 +53,7 @@ def lower_compute(out: Rewrite) -> None:
         enclosing_target(region, _real(nests), items, queue)
     for atomic in region.atomics:
         lower_atomic(out, atomic)
+    out.dialect.finish_region(region)
     drop_host_openmp(region)
 
 
@@ -99,7 +102,8 @@ def _launch(piece: Piece, region: Region, items: list[Item], queue: list[str]) -
         sliced = private_sections.sliced(nest.scratch, region)
         # The number of gangs was tuned to one loop of the nest, and to another GPU.
         is_one_gang = region.directive.value("num_gangs") == "1"
-        teams = private_sections.buffer_clauses(sliced) if sliced else team_count(region) * is_one_gang
+        teams = team_count(region) if is_one_gang else []
+        teams = private_sections.buffer_clauses(sliced) if sliced else teams
         share_out(nest, region, Level.DEVICE, sharing, [*teams, *clauses, *queue])
         return None
     private = private_in(region, piece.statements, piece.nests)
@@ -120,6 +124,7 @@ def _launch(piece: Piece, region: Region, items: list[Item], queue: list[str]) -
         *(each for each in map(extent_of, region.atomics) if each.start < span.end and span.start < each.end),
     ]
     span = Span(min(each.start for each in extents), max(each.end for each in extents))
+    region.launch_starts.add(piece.statements[0].span.start)
     out.before(span.start, opening)
     out.after(span, closing)
     return share_each(nests, region, Level.LEAGUE, {}) if has_teams else on_one_team(nests, region)
@@ -149,6 +154,9 @@ def lower_orphaned_loop(out: Rewrite) -> None:
     level = out.program.levels.get(dialect.key(dialect.procedure_name(construct.offset)), "")
     if not construct.statement:
         raise UntranslatableError("porter cannot read the loop that follows it")
+    if construct.is_on_host:
+        out.summary = "goes: the loop runs on the host, around a region"
+        return
     region = Region(out, [construct.statement], construct.inside)
     _check_inner_directives(region)
     if level in ("", "seq") and not out.directive.has("gang", "worker", "vector"):

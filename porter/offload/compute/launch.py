@@ -31,7 +31,8 @@ def target_clauses(
         item for item in dialect.reached_data(region, statements) if item.text.rpartition("[")[0] not in bases - {""}
     ]
     items = merged([*explicit, *implied, *reached], region.out)
-    pointers = [each.base for name, each in region.names(region.visible("deviceptr")).items() if name in uses]
+    given = [each for name, each in region.names(region.visible("deviceptr")).items() if name in uses]
+    pointers = [each.base for each in given if not dialect.is_kept_mapped(each, region.out)]
     return [
         *map_clauses(items),
         *listed(dialect.device_pointer_clause, pointers),
@@ -67,4 +68,5 @@ def aggregates_to_keep(region: Region) -> list[Item]:
         Item("tofrom" if use.written else "to", region.dialect.spelling(use))
         for use in region.variables.values()
         if use.name not in covered and use.symbol and region.dialect.can_map_whole(use.symbol)
+        if not region.may_be_mapped(use.name)  # perhaps in part, and then a map of all of it would abort
     ]

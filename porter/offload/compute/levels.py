@@ -9,6 +9,7 @@ from porter.offload.compute import private_sections
 from porter.offload.compute.nests import Nest, fills_a_team
 from porter.offload.compute.region import Region
 from porter.offload.compute.sharing import Reductions, Sharing, sharing_of
+from porter.offload.lowering.maps import listed
 
 
 class Level(Enum):
@@ -46,6 +47,8 @@ def share_out(nest: Nest, region: Region, level: Level, sharing: Sharing, leadin
     elif needs_simd:
         words.append("simd safelen(1)")
     collapse = [f"collapse({nest.depth})"] if nest.depth > 1 else []
+    if level is Level.DEVICE and leaves_threads:
+        leading = [*_thread_limit(nest, region), *leading]
     # A bare `distribute` takes no reduction: that of the teams serves.
     own = Sharing(sharing.private) if words == [Level.LEAGUE.value] else sharing
     _place(nest, region, *dialect.loop_construct(" ".join(words), [*collapse, *leading, *own.clauses()]))
@@ -68,6 +71,17 @@ def share_each(nests: Sequence[Nest], region: Region, level: Level, enclosing: R
         share_out(nest, region, level, sharing_of(nest, region, enclosing, is_outermost=level is not Level.TEAM))
 
 
+def _thread_limit(nest: Nest, region: Region) -> list[str]:
+    """Where a team shares out inner loops, `vector_length` says how long they are. More threads would stand idle."""
+    directive = region.directive
+    lengths = [each.value("vector") for inner in nest.inner for each in inner.directives]
+    length = directive.value("vector_length") or next(filter(None, lengths), "").removeprefix("length:").strip()
+    if length and (workers := directive.value("num_workers")):
+        length = f"({workers})*({length})"
+    has_workers = any("worker" in each.levels for each in (nest, *nest.inner)) and not directive.has("num_workers")
+    return [] if has_workers else listed("thread_limit", [region.dialect.expression(length, region.out)])
+
+
 def _leaves_threads(nest: Nest, called: set[str]) -> bool:
     """Whether a team's threads are better spent on what the nest encloses."""
     if "vector" in nest.levels:
@@ -86,6 +100,10 @@ def _suits_simd(nest: Nest, region: Region, sharing: Sharing) -> bool:
 
 def _place(nest: Nest, region: Region, opening: list[Line], closing: list[Line]) -> None:
     out, span = region.out, nest.statement.span
+    if nest.array_loops:
+        nest.array_loops.write(None if nest.loops else opening)
+        if not nest.loops:
+            return
     region.dialect.prepare_loops(nest.loops, out)
     construct = region.loop_constructs.get(span.start)
     if construct is out.construct:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import inf, prod
 
 from porter.analysis.loops import Obstacle, Verdict, analyse_loop
 from porter.analysis.nests import perfect_nest
@@ -12,27 +13,28 @@ from porter.ir.program import (
     Declare,
     Element,
     Evaluate,
-    Literal,
     Loop,
     Name,
     Repeat,
+    Shape,
     Statement,
     Unknown,
     children,
     walk,
 )
+from porter.ir.source import words_in
 from porter.offload import codes
 from porter.offload.compute import private_sections
 from porter.offload.compute.races import certain_race, temporaries
 from porter.offload.compute.region import Region, is_assigned_in, unwrapped
+from porter.offload.compute.trip_counts import FEW_ITERATIONS, is_short, iterations, may_overflow, walks_over_data
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.text import split
 from porter.offload.directives.variables import Variable
-from porter.offload.lowering.dialect import ImplicitLoops
+from porter.offload.lowering.dialect import ImplicitLoops, InnerLoops
 
 LEVELS = ("gang", "worker", "vector")
 _LOOP_WORD = re.compile(r"\bfor\s*\(")
-_SHORT_LOOP = 16  # iterations that are not worth a team's threads
 
 
 @dataclass
@@ -46,10 +48,16 @@ class Nest:
     inner: list["Nest"] = field(default_factory=list)
     implicit: ImplicitLoops | None = None
     scratch: list[Variable] = field(default_factory=list)  # private sections behind pointers
+    array_loops: InnerLoops | None = None  # of the array statement that is its whole body, or that it is itself
 
     @property
     def depth(self) -> int:
-        return max(len(self.loops), 1)
+        return max(len(self.loops) + (self.array_loops.depth if self.array_loops else 0), 1)
+
+    @property
+    def iterations(self) -> float:
+        own = prod(map(iterations, self.loops)) if self.loops else inf
+        return own * self.array_loops.iterations if self.array_loops else own
 
     @property
     def levels(self) -> set[str]:
@@ -86,7 +94,8 @@ class _Finder:
             if verdict and region.is_buried(statement):
                 reason = "it stands inside a macro, where no directive can go; write the loop out"
             elif verdict:
-                return [self._nest_from(statement, verdict, is_outermost)]
+                nest = self._nest_from(statement, verdict, is_outermost)
+                return (is_outermost and self._instead_of_short(nest)) or [nest]
         elif (
             is_outermost and region.directive.compute and (implicit := region.dialect.implicit_loops(statement, region))
         ):
@@ -99,14 +108,46 @@ class _Finder:
             reason = "porter cannot parse it or the code around it; if headers are missing, use --include-dir"
         remarks = len(region.out.remarks)
         found = self.nests_in(list(_statements_inside(statement)), is_outermost, unmarked)
+        if (
+            is_outermost
+            and found
+            and isinstance(statement, Loop)
+            and walks_over_data(statement)
+            and not is_short(statement)
+            and _are_tiny(found)
+        ):
+            found = []
+            reason = reason or "its directive says so, and the loops in it are too short for a launch each"
         is_wrapper = isinstance(statement, Repeat) and not directive and (found or len(region.out.remarks) > remarks)
         if reason and (is_outermost or directive) and not is_wrapper:
             if not found and not any(each for each in region.directives_in(statement.span) if each is not directive):
                 del region.out.remarks[remarks:]  # one remark is enough for a nest
-            is_minor = not is_outermost or (found and not self._is_asserted(statement))
+            is_minor = not is_outermost or (
+                found and not self._is_asserted(statement) and not _is_hot(statement, found)
+            )
             severity = Severity.NOTE if is_minor else None
             region.out.remark(codes.SERIAL_LOOP, f"this loop stays serial: {reason}", statement.span.start, severity)
         return found
+
+    def _instead_of_short(self, nest: Nest) -> list[Nest]:
+        """A few iterations cannot fill a GPU, so in `kernels` the host runs them and launches the loops inside."""
+        region = self._region
+        if nest.iterations > FEW_ITERATIONS:
+            return []
+        has_clauses = any(each.has("private", "reduction") for each in nest.directives)
+        if region.kind == "kernels" and not has_clauses and not nest.verdict.reductions:
+            remarks = len(region.out.remarks)
+            inner = self.nests_in(nest.loops[-1].body, is_outermost=True, unmarked=True)
+            if inner and not _are_tiny(inner) and len(region.out.remarks) == remarks:
+                return inner
+            del region.out.remarks[remarks:]
+        if region.directive.compute and nest.inner and not _are_tiny(nest.inner):
+            message = (
+                f"this loop has {nest.iterations:.0f} iterations, so only as many teams get work; "
+                "collapse it with the loops inside, or move the region into it"
+            )
+            region.out.remark(codes.ONE_TEAM, message, nest.statement.span.start)
+        return []
 
     def _judge(self, loop: Loop, is_outermost: bool) -> tuple[Verdict | None, str]:
         """What a parallel loop needs; or why it is serial, unless that is what its directive asks for."""
@@ -164,11 +205,8 @@ class _Finder:
         directives = [region.directive, *region.directives_in(region.span)]
         reduced = [each for directive in directives for each in directive.variables("reduction")]
         # A copy for each gang does not keep the gang's own threads apart.
-        own = [
-            region.directive_of(loop),
-            *region.directives_in(loop.span),
-            *[region.directive] * (not region.directive.is_loop),
-        ]
+        own = [region.directive_of(loop), *region.directives_in(loop.span)]
+        own += [] if region.directive.is_loop else [region.directive]
         private = [each for directive in own if directive for each in directive.variables("private", "firstprivate")]
         return {*region.names([*reduced, *private]), *region.atomic_targets}
 
@@ -214,26 +252,45 @@ class _Finder:
             is_deep_enough = directive and (asked > 1 or directive.has("vector"))
             if (is_deep_enough and not is_marked) or not self._judge(inner, is_outermost=False)[0]:
                 break
+            if len(loops) >= asked and may_overflow([*loops, inner], region):
+                break
             loops.append(inner)
         directives = [each for each in map(region.directive_of, loops) if each]
         nest = Nest(loop, loops, directives, verdict, scratch=sections)
         nest.inner = self.nests_in(loops[-1].body, False, unmarked=False)
-        if not nest.inner and len(loops) == 1 and not nest.levels & {"worker", "vector"}:
-            nest.inner = self._worth_sharing(loop)
+        if not nest.inner and not nest.levels & {"worker", "vector"}:
+            nest.array_loops = None if sections else self._array_statement_in(nest)
+            nest.inner = self._worth_sharing(loop) if nest.depth == 1 else []
         return nest
+
+    def _array_statement_in(self, nest: Nest) -> InnerLoops | None:
+        """The loops of a lone array assignment collapse with those around it."""
+        region, body = self._region, nest.loops[-1].body
+        if len(body) != 1 or region.dialect.shadowing_indices(nest.loops):
+            return None
+        loops = region.dialect.inner_loops(body[0], region)
+        changing = {name for name, use in region.usage([nest.statement]).variables.items() if use.written}
+        written = {name for name, use in region.usage(body).variables.items() if use.written}
+        own = {*nest.verdict.private, *self._protected(nest.loops[0])}
+        is_rectangular = loops and words_in(loops.bounds).isdisjoint(changing - written)
+        return loops if is_rectangular and loops and loops.can_collapse and own.isdisjoint(written) else None
 
     def _worth_sharing(self, outer: Loop) -> list[Nest]:
         """The inner loops that can keep a team busy, if the outer one holds little else."""
         body = unwrapped(outer.body)
         loops = [each for each in body if isinstance(each, Loop)]
-        if not all(isinstance(each, Loop | Declare) or _sets_scalar(each) for each in body):
+        arrays = {id(each): self._region.dialect.inner_loops(each, self._region) for each in body}
+        large = {key: each for key, each in arrays.items() if each and _fills_threads(each)}
+        if not all(isinstance(each, Loop | Declare) or _sets_scalar(each) or id(each) in large for each in body):
             return []
-        if any(self._region.directive_of(each) or self._region.is_buried(each) or _is_short(each) for each in loops):
+        if any(self._region.directive_of(each) or self._region.is_buried(each) or is_short(each) for each in loops):
             return []
         verdicts = [self._judge(each, is_outermost=False)[0] for each in loops]
         if not all(verdict and not verdict.reductions for verdict in verdicts):
             return []
-        return [self._nest_from(each, verdict) for each, verdict in zip(loops, verdicts, strict=True) if verdict]
+        nests = [self._nest_from(each, verdict) for each, verdict in zip(loops, verdicts, strict=True) if verdict]
+        statements = (each for each in body if id(each) in large)
+        return nests + [Nest(each, [], [], _NOTHING_KNOWN, array_loops=large[id(each)]) for each in statements]
 
     def _collapse_count(self, directive: Directive | None) -> int:
         if directive and directive.has("tile"):
@@ -244,6 +301,22 @@ class _Finder:
             symbol = self._region.semantics.symbol(self._region.key(count), self._region.span.start)
             count = macro.body.strip("() ") if macro else str(symbol and symbol.value)
         return int(count) if count.isascii() and count.isdigit() else 1
+
+
+def _are_tiny(nests: Sequence[Nest]) -> bool:
+    return all(nest.iterations <= FEW_ITERATIONS and _are_tiny(nest.inner) for nest in nests)
+
+
+def _is_hot(loop: Statement, inside: Sequence[Nest]) -> bool:
+    """Whether a serial loop launches the loops in it row by row."""
+    if not isinstance(loop, Loop) or is_short(loop):
+        return False
+    return walks_over_data(loop) and all(len(nest.loops) == 1 and not nest.inner for nest in inside)
+
+
+def _fills_threads(loops: InnerLoops) -> bool:
+    """A row of unknown length is mostly a short vector."""
+    return loops.iterations > FEW_ITERATIONS and (loops.depth > 1 or loops.iterations < inf)
 
 
 def _breaks_openmp(obstacle: Obstacle, loop: Loop) -> bool:
@@ -266,18 +339,12 @@ def _loops_within(loop: Loop, depth: int) -> Iterator[Loop]:
 
 def _sets_scalar(statement: Statement) -> bool:
     expression = statement.expression if isinstance(statement, Evaluate) else None
-    return isinstance(expression, Assignment) and isinstance(expression.target, Name)
+    target = expression.target if isinstance(expression, Assignment) else None
+    return isinstance(target, Name) and not (target.symbol and target.symbol.type.shape is Shape.ARRAY)
 
 
 def fills_a_team(nest: Nest) -> bool:
     """Sums, and the rows of a sparse matrix, are mostly too short for that."""
     is_reduced = nest.verdict.reductions or any(each.has("reduction") for each in nest.directives)
     is_ragged = any(isinstance(node, Element) for loop in nest.loops for node in walk(loop.first, loop.limit))
-    return not is_reduced and not is_ragged and not all(map(_is_short, nest.loops))
-
-
-def _is_short(loop: Loop) -> bool:
-    limit = loop.limit
-    value = limit.integer if isinstance(limit, Literal) else None
-    value = limit.symbol.value if isinstance(limit, Name) and limit.symbol else value
-    return value is not None and value <= _SHORT_LOOP
+    return not is_reduced and not is_ragged and not all(map(is_short, nest.loops))

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, product
 
 from porter.analysis.accesses import Accesses
+from porter.analysis.collisions import iterations_collide
 from porter.analysis.dependence import neighbours_meet, share_object
 from porter.analysis.loops import Verdict
 from porter.analysis.places import Place, key_of, place_of
@@ -101,11 +102,10 @@ def _with_neighbour(loop: Loop, usage: Usage, region: Region, protected: Collect
             (each for each in own if each.mode is Mode.WRITE), (each for each in own if each.mode is Mode.READ)
         )
         for write, read in islice(pairs, _MOST_PAIRS):
-            if neighbours_meet(write, read) and share_object(write, read, usage, procedure):
-                quote = region.dialect.unit.quote
-                return (
-                    f"it reads `{quote(*read.span)}`, which a neighbouring iteration writes as `{quote(*write.span)}`"
-                )
+            is_next = neighbours_meet(write, read)
+            if (is_next or iterations_collide(write, read)) and share_object(write, read, usage, procedure):
+                quote, other = region.dialect.unit.quote, "a neighbouring" if is_next else "another"
+                return f"it reads `{quote(*read.span)}`, which {other} iteration writes as `{quote(*write.span)}`"
     return ""
 
 

@@ -10,6 +10,7 @@ from porter.ir.program import Assignment, Block, Evaluate, Loop, Name, Repeat, S
 from porter.ir.source import Span
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.variables import Variable
+from porter.offload.inventory.aliases import Alias, may_be_mapped
 from porter.offload.inventory.constructs import Construct
 from porter.offload.lowering.maps import STRUCTURED
 from porter.offload.lowering.rewrite import Rewrite, UntranslatableError
@@ -32,6 +33,8 @@ class Region:
         self.inside = inside
         self._first_at = {each.span.start: each for each in reversed(list(walk(*statements)))}
         self._usages: dict[tuple[int, ...], tuple[object, Usage]] = {}
+        self.launch_starts: set[int] = set()
+        self.expanded: set[Span] = set()  # the array statements that have been written as loops
         self.loop_constructs: dict[int, Construct] = {}  # by the start of the loop
         for construct in (each for each in (out.construct, *inside) if each.directive.is_loop):
             self._attach(construct)
@@ -59,8 +62,11 @@ class Region:
         return construct.directive if construct else implied
 
     def is_buried(self, statement: Statement) -> bool:
-        """Whether it stands inside a macro's expansion, where no directive can go."""
-        return self.dialect.has_loop_macros and self._first_at.get(statement.span.start, statement) is not statement
+        """Whether it stands inside a macro's expansion or an included file, where no directive can go."""
+        return (
+            self.dialect.may_be_buried(statement)
+            and self._first_at.get(statement.span.start, statement) is not statement
+        )
 
     def directives_in(self, span: Span) -> list[Directive]:
         return [construct.directive for start, construct in self.loop_constructs.items() if span.holds(start)]
@@ -113,14 +119,18 @@ class Region:
             return True
         program = self.out.program
         may_be_declared = not symbol or symbol.storage is Storage.GLOBAL
-        if (may_be_declared and use.name in program.declared) or (
-            self.kind == "kernels" and use.name in program.placed
-        ):
+        if may_be_declared and use.name in program.declared:
             return True
-        # The caller may have put it there under another name.
+        if self.kind != "kernels" or (symbol and symbol.storage is Storage.CONSTANT):
+            return False
         is_borrowed = bool(symbol and symbol.storage is Storage.PARAMETER and "value" not in symbol.attributes)
-        in_region = self.variables.get(use.name, use)
-        return self.kind == "kernels" and is_borrowed and in_region.written and bool(program.placed)
+        if is_borrowed and self.variables.get(use.name, use).written and program.placed:
+            return True  # also by a caller that is out of sight
+        return use.name in program.placed if symbol and "value" in symbol.attributes else self.may_be_mapped(use.name)
+
+    def may_be_mapped(self, name: str) -> bool:
+        """Whether a data directive may have put a variable on the device, here or under a caller's name for it."""
+        return may_be_mapped(Alias(self.dialect, self.out.construct.offset, (name,)), self.out.program)
 
     def is_live_after(self, use: Use, span: Span) -> bool:
         return is_read_after(use.symbol, span, self.semantics)

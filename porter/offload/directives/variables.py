@@ -7,6 +7,7 @@ from porter.offload.directives.text import MalformedError, bracketed, split
 
 _NAME = r"(?!\d)(?:\$\{[^}]*\}\$|[\w$])+"  # fypp may fill in parts of it
 _PART = re.compile(rf"\s*(\.|->|%|)\s*((?:::)?{_NAME}(?:::\w+)*)\s*", re.ASCII)
+_DECORATION = re.compile(r"^(?:\([\w\s:]*\*[\s*]*\)|[&*\s])*|\s*\+[^])]*$")  # a cast, `&`, or an offset
 _WHOLE = re.compile(r"/\s*(\w+)\s*/|\(?\s*\*\s*(\w+)\s*\)?")
 
 
@@ -64,6 +65,14 @@ def parse_variable(text: str) -> Variable:
             position = len(text) - len(text[position:].lstrip())
         parts.append(Part(name, prefix, tuple(subscripts)))
     return Variable(text, tuple(parts))
+
+
+def variable_in(expression: str) -> Variable | None:
+    """The variable that an argument or a pointer's target leads to."""
+    try:
+        return parse_variable(_DECORATION.sub("", expression).strip())
+    except MalformedError:
+        return None
 
 
 def _subscript(text: str) -> Subscript:

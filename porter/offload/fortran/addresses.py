@@ -8,6 +8,7 @@ from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.findings import Edit
 from porter.ir.pragmas import Line
 from porter.ir.program import Member, Unknown, walk
+from porter.offload import codes
 from porter.offload.directives.variables import Variable
 from porter.offload.fortran.writing import code, fresh_name, plain, within
 from porter.offload.lowering.dialect import omp
@@ -40,7 +41,25 @@ def device_addresses(variables: list[Variable], unit: FortranUnit, out: Rewrite)
         pairs = ", ".join(f"{alias} => {text}" for text, alias in aliases.items())
         out.put(out.construct, [code(f"associate ({pairs})")], [code("end associate")])
         out.edits += _renamed(aliases, unit, out)
-    return listed("use_device_addr", (aliases.get(each.base, each.base) for each in variables))
+    names = {each: aliases.get(each.base, each.base) for each in variables}
+    described = (name + _subscripts(each) for each, name in names.items() if _needs_own_map(each, out))
+    return [*listed("map", described, "alloc"), *listed("use_device_addr", names.values())]
+
+
+def _needs_own_map(variable: Variable, out: Rewrite) -> bool:
+    """flang finds the device's copy of an array through its descriptor, which may not be on the device."""
+    symbol = out.dialect.symbol_of(variable, out.construct.offset)
+    if not symbol or not symbol.type.extents or any(symbol.type.extents) or "assumed_size" in symbol.attributes:
+        return False
+    if out.directive.has("if_present"):
+        message = f"flang 22 gives the host's address of `{variable.text}` unless it was mapped under this very name"
+        out.remark(codes.MEANING, message + "; drop `if_present` if the array is always on the device")
+        return False
+    return True
+
+
+def _subscripts(variable: Variable) -> str:
+    return variable.text[len(variable.base) :] if all(each.second is not None for each in variable.subscripts) else ""
 
 
 def _renamed(aliases: dict[str, str], unit: FortranUnit, out: Rewrite) -> list[Edit]:

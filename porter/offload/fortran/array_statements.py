@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from math import prod
+from math import inf, prod
 
 from porter.analysis.rewriting import rewritten
 from porter.frontends.fortran.placement import specification_point
 from porter.frontends.fortran.scopes import scopes_of
 from porter.frontends.fortran.unit import FortranUnit
-from porter.ir.pragmas import Kind, Line
+from porter.ir.findings import Rank
+from porter.ir.pragmas import Line
 from porter.ir.program import Branch, Call, Evaluate, Expression, Literal, Loop, Statement, walk
 from porter.offload import codes
 from porter.offload.compute.launch import target_clauses
@@ -35,7 +36,7 @@ def implicit_loops(statement: Statement, region: Region, unit: FortranUnit) -> I
             return None
         if _is_small(work) or (region.kind == "parallel" and not _suits_parallel(statement, work, region)):
             return None
-        _check_replaceable(statement, region, unit)
+        check_replaceable(statement, region, unit)
     except NotElementwiseError as error:
         if region.kind == "kernels":
             message = f"this array statement stays serial: {error}; write it as a loop"
@@ -52,13 +53,15 @@ def _check_conditions(statement: Statement) -> None:
 
 
 def _is_small(work: ArrayWork) -> bool:
-    def size(nest: Nest) -> float:
-        axes = [each.axis for each in nest.positions]
-        if any(axis.lower.term != axis.upper.term for axis in axes):
-            return float("inf")
-        return prod(abs(axis.upper.constant - axis.lower.constant) + 1 for axis in axes)
+    return all(element_count(nest) <= _FEW_ELEMENTS for nest in [*work.reductions, *work.assignments])
 
-    return all(size(nest) <= _FEW_ELEMENTS for nest in [*work.reductions, *work.assignments])
+
+def element_count(nest: Nest) -> float:
+    """Infinite unless the bounds tell."""
+    axes = [each.axis for each in nest.positions]
+    if any(axis.lower.term != axis.upper.term for axis in axes):
+        return inf
+    return prod(abs(axis.upper.constant - axis.lower.constant) + 1 for axis in axes)
 
 
 def _suits_parallel(statement: Statement, work: ArrayWork, region: Region) -> bool:
@@ -68,8 +71,10 @@ def _suits_parallel(statement: Statement, work: ArrayWork, region: Region) -> bo
     return not work.scalar_statement and private.keys().isdisjoint(region.usage([statement]).variables)
 
 
-def _check_replaceable(statement: Statement, region: Region, unit: FortranUnit) -> None:
+def check_replaceable(statement: Statement, region: Region, unit: FortranUnit) -> None:
     first = unit.statement_at(statement.span.start)
+    if region.is_buried(statement):
+        raise NotElementwiseError("it stands in an included file")
     if first and first.label:
         raise NotElementwiseError("it has a label")
     if unit.directives_in(statement.span):
@@ -81,6 +86,7 @@ def _check_replaceable(statement: Statement, region: Region, unit: FortranUnit) 
 def _launch(
     statement: Statement, work: ArrayWork, region: Region, unit: FortranUnit, items: list[Item], queue: list[str]
 ) -> None:
+    region.expanded.add(statement.span)
     lines = []
     for nest in work.reductions:
         lines += [code(nest.start), *_parallel(nest, region, items, queue)]
@@ -91,20 +97,21 @@ def _launch(
         assignments = [code(f"allocate({work.buffer})"), *opening, *assignments, *closing]
     lines += [*assignments, *(_scalar_part(statement, work, region) if work.scalar_statement else [])]
     region.out.mention(lines)
-    if region.out.guard:
-        lines = [
-            new for old in lines for new in (region.out.for_openmp([old]) if old.kind is Kind.DIRECTIVE else [old])
-        ]
-    indices = [code(f"integer :: {index}") for index in work.indices]
-    declarations = [*map(code, work.declarations)]
-    if scopes_of(unit).at(statement.span.start).program_unit.parent:
-        point = specification_point(unit, statement.span.start)
-        region.out.edits += [region.dialect.pragmas.before(point, [line], -1) for line in indices]
-    else:
-        declarations[:0] = indices  # an include file has no specification part of its own
+    lines = region.out.hidden_from_other_builds(lines)
+    declarations = [*declared_indices(work, statement, region, unit), *map(code, work.declarations)]
     if declarations:
         lines = block([*declarations, *lines], region.out.construct.offset, statement.span.start, unit)
     region.out.edits += replace_statement(statement.span, lines, unit, region.out)
+
+
+def declared_indices(work: ArrayWork, statement: Statement, region: Region, unit: FortranUnit) -> list[Line]:
+    """Declares them in the procedure. An include file has no specification part, so there the lines are returned."""
+    lines = [code(f"integer :: {index}") for index in work.indices]
+    if not scopes_of(unit).at(statement.span.start).program_unit.parent:
+        return lines
+    point = specification_point(unit, statement.span.start)
+    region.out.edits += [region.dialect.pragmas.before(point, [line], Rank.DECLARATION) for line in lines]
+    return []
 
 
 def _parallel(nest: Nest, region: Region, items: list[Item], queue: list[str]) -> list[Line]:

@@ -35,6 +35,10 @@ class Axis(NamedTuple):
     def control(self) -> str:
         return ", ".join(filter(None, (str(self.lower), str(self.upper), self.stride)))
 
+    def at(self, steps: int) -> "Position":
+        """The place that many steps from its start."""
+        return Position(str(steps + 1), Axis(Bound("", 1), Bound("", steps + 1)))
+
     def covering(self) -> str:
         """Bounds for an array that has every index of this axis."""
         if self.stride and not self.stride.isdigit():

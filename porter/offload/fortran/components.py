@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.program import Element, Expression, Member, Name, Shape, Statement, Storage, walk
 from porter.offload import codes
-from porter.offload.fortran.derived_types import INDIRECT, is_alone, may_be_callers, survey_of, takes_no_components
+from porter.offload.fortran.component_use import INDIRECT, component_use
+from porter.offload.fortran.derived_types import is_alone, may_be_callers, takes_no_components
 from porter.offload.fortran.writing import plain
 from porter.offload.lowering.dialect import Item
 from porter.offload.lowering.maps import STRUCTURED
@@ -48,16 +49,16 @@ def _items(root: str, reaches: list[_Reach], region: Region) -> Iterator[Item]:
         or root in placed
         or (not has_parts_alone and any(each.name in placed for each in reaches))
     )
-    survey = region.dialect.project.shared(survey_of)
+    use = region.dialect.project.shared(component_use)
     visible = {plain(each.base): each.text for each in region.visible(*STRUCTURED)}
     for each in reaches:
-        is_part = not each.attributes or each.name in survey.updated
+        is_part = not each.attributes or each.name in use.updated
         if plain(each.text) in visible or each.name in placed or (has_object and is_part):
             if each.text and not has_object and not takes_no_components(root, out):
                 yield Item("alloc", visible.get(plain(each.text), each.text))
         elif each.text:
             # It may be present, and newer there, under another name.
-            may_be_there = "pointer" in each.attributes or (each.attributes and survey.enters_aliases)
+            may_be_there = "pointer" in each.attributes or (each.attributes and use.enters_aliases)
             if not each.attributes and may_be_callers(root, out):
                 continue  # it is part of the object, whose copy on the device counts
             is_stale = (has_object or has_parts_alone) and not may_be_there

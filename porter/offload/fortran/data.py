@@ -5,15 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from porter.analysis.usage import Use
+from porter.frontends.fortran.semantics import fortran_semantics
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.pragmas import Line
 from porter.ir.program import Shape, Statement, Storage, Symbol
+from porter.offload import codes
+from porter.offload.compute.extents import extent_used, spelled
 from porter.offload.directives.variables import Variable, parse_variable
 from porter.offload.fortran.derived_types import items_for, takes_no_components, update_through_owner
 from porter.offload.fortran.sections import mapped_section, packed_update
 from porter.offload.fortran.writing import within
 from porter.offload.lowering.dialect import Item, omp
 from porter.offload.lowering.maps import STRUCTURED, condition_of
+from porter.offload.lowering.rewrite import UntranslatableError
 
 if TYPE_CHECKING:
     from porter.offload.compute.region import Region
@@ -22,7 +27,7 @@ if TYPE_CHECKING:
 
 def items(variable: Variable, kind: str, unit: FortranUnit, out: Rewrite) -> list[Item]:
     if variable.text.startswith("/"):
-        return [Item(kind, variable.text)]
+        return [item for each in _members_of_block(variable, unit, out) for item in items(each, kind, unit, out)]
     offset = out.construct.offset
     symbol, root = out.dialect.symbol_of(variable, offset), out.dialect.semantics.symbol(variable.root.lower(), offset)
     if root and root.storage is Storage.CONSTANT:
@@ -34,16 +39,25 @@ def items(variable: Variable, kind: str, unit: FortranUnit, out: Rewrite) -> lis
     if is_found and variable in out.directive.variables("present"):
         return []  # each launch finds it by itself
     if symbol and "assumed_size" in symbol.attributes and not variable.subscripts:
-        return [Item(kind, _first_element(variable.text, symbol))]
+        return [Item(kind, first_element(variable.text, symbol))]
     if variable.subscripts and out.directive.name != "update":
         kind, text = mapped_section(variable, symbol, kind, unit, out)[:2]
         variable = variable._replace(text=text)
     return items_for(variable, symbol, kind, out) if variable.is_member or is_object else [Item(kind, variable.text)]
 
 
+def _members_of_block(block: Variable, unit: FortranUnit, out: Rewrite) -> list[Variable]:
+    """Neither gfortran nor Cray's compiler takes a common block's name in `map`."""
+    table = fortran_semantics(unit, out.dialect.project).table_at(out.construct.offset)
+    specification, mark = table.specification, f"in /{block.root.lower()}/"
+    if not (names := [name for name in specification.declared if mark in specification.attributes(name)]):
+        raise UntranslatableError(f"porter cannot find the common block `{block.text}`; name its variables")
+    return list(map(parse_variable, names))
+
+
 def update_by_statements(item: Item, unit: FortranUnit, out: Rewrite) -> list[Line]:
     variable = parse_variable(item.text)
-    lines = packed_update(variable, item.kind, unit, out) if variable.subscripts else []
+    lines = packed_update(variable, item.kind, unit, out)
     lines = lines or update_through_owner(variable, item.kind, unit, out)
     is_declared = item.kind == "to" and variable.root.lower() in out.program.declared
     if is_declared and is_equivalenced(out.dialect.symbol_of(variable, out.construct.offset)):
@@ -57,18 +71,28 @@ def is_equivalenced(symbol: Symbol | None) -> bool:
 
 
 def assumed_size_arrays(region: Region, statements: Sequence[Statement]) -> list[Item]:
-    """They must be present, and OpenMP must be given a section by which to find them."""
-    visible = region.names(region.visible(*STRUCTURED))
+    """OpenMP must be given a section by which to find each, or to copy if nothing has mapped it."""
     on_device = region.names(region.visible("deviceptr"))
-    return [
-        Item(
-            "alloc",
-            named.text if named and named.subscripts else _first_element(region.dialect.spelling(use), use.symbol),
-        )
-        for name, use in region.usage(statements).variables.items()
-        if use.symbol and "assumed_size" in use.symbol.attributes and name not in on_device
-        for named in [visible.get(name)]
-    ]
+    uses = region.usage(statements).variables.values()
+    arrays = (use for use in uses if use.symbol and "assumed_size" in use.symbol.attributes)
+    return [_assumed_size_item(use, region) for use in arrays if use.name not in on_device]
+
+
+def _assumed_size_item(use: Use, region: Region) -> Item:
+    assert use.symbol
+    name, named = region.dialect.spelling(use), region.names(region.visible(*STRUCTURED)).get(use.name)
+    if named and named.subscripts:
+        return Item("alloc", named.text)
+    defaults = [each.directive.value("default").lower() for each in (region.out.construct, *region.out.around)]
+    if not named and "present" not in defaults:
+        if extent := extent_used(use.name, -1, region):
+            whole = [":"] * (len(use.symbol.type.extents) - 1)
+            section = f"{name}({', '.join([*whole, f'{spelled(extent.lowest)}:{spelled(extent.highest)}'])})"
+            return Item("tofrom" if use.written else "to", section)
+        if not region.may_be_mapped(use.name):
+            message = f"no data clause covers `{name}`, whose size is not declared; add one with its bounds"
+            region.out.remark(codes.MANAGED, message, use.span.start)
+    return Item("alloc", first_element(name, use.symbol))
 
 
 def strings(region: Region, statements: Sequence[Statement]) -> list[Item]:
@@ -81,7 +105,7 @@ def strings(region: Region, statements: Sequence[Statement]) -> list[Item]:
     ]
 
 
-def _first_element(name: str, symbol: Symbol) -> str:
+def first_element(name: str, symbol: Symbol) -> str:
     rank = len(symbol.type.extents)
     first = f"lbound({name}, {rank})"
     return f"{name}({', '.join([*':' * (rank - 1), f'{first}:{first}'])})"

@@ -35,13 +35,11 @@ def declare_routine(out: Rewrite, unit: FortranUnit, semantics: FortranSemantics
         return _declare_within(definition.scope, out, unit)
     if owner and owner[0].scope.kind == "module" and owner[0] is not here:
         out.summary = "goes: the module that holds the procedure declares it for the device"
-    elif owner or not _is_imported(name.lower(), semantics, offset):
+    elif owner:
         _declare(out, unit, omp(f"declare target({name})"))
+    else:
+        out.summary = "goes: the procedure declares itself for the device"
     return None
-
-
-def _is_imported(name: str, semantics: FortranSemantics, offset: int) -> bool:
-    return any(name in use.names for use in semantics.table_at(offset).specification.uses)
 
 
 def _declare_within(scope: Scope, out: Rewrite, unit: FortranUnit) -> None:

@@ -7,97 +7,32 @@ object is on the device, OpenMP cannot add another, so the object goes first.
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from porter.errors import UnreadableError
 from porter.frontends.fortran.records import members_of
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.pragmas import Line
-from porter.ir.program import Shape, Storage, Symbol, Type
+from porter.ir.program import Shape, Symbol
 from porter.offload import codes
 from porter.offload.directives.variables import Variable
-from porter.offload.fortran.writing import fresh_name, plain, within
-from porter.offload.inventory.constructs import Construct, constructs_of
+from porter.offload.fortran.component_use import (
+    INDIRECT,
+    component_use,
+    has_indirect_parts,
+    is_alias,
+    path_text,
+    type_name,
+)
+from porter.offload.fortran.shallow_copies import without_components
+from porter.offload.fortran.writing import fresh_name, within
 from porter.offload.inventory.program import MAPPING_CLAUSES
 from porter.offload.lowering.dialect import Item, omp
 from porter.offload.lowering.maps import STRUCTURED
-from porter.offload.reading.base import Reader
-from porter.offload.reading.readers import reader_of
-from porter.vendors.project import Project
 
 if TYPE_CHECKING:
     from porter.offload.lowering.rewrite import Rewrite
 
-INDIRECT = frozenset({"allocatable", "pointer"})
-_OBJECT, _COMPONENT = 1, 2  # depths of items
-
-
-@dataclass
-class Survey:
-    """What the project does with components, by name."""
-
-    reached: set[str] = field(default_factory=set)  # in compute regions, by way of their objects
-    updated: set[str] = field(default_factory=set)  # or attached: so the program takes them to be present
-    places: Counter[tuple[str, str]] = field(default_factory=Counter)  # for a directive and a component's path
-    objects: Counter[tuple[str, str]] = field(default_factory=Counter)  # directives that name components of an object
-    mapped_types: set[str] = field(default_factory=set)  # of the objects that data directives name
-    maps_objects: bool = False  # whole ones, that have allocatable or pointer components
-    enters_aliases: bool = False  # dummy arguments or pointers, which may stand for any component
-
-    def add(self, construct: Construct, dialect: Reader) -> None:
-        directive, body = construct.directive, construct.body
-        if directive.compute and body:
-            self.reached.update(re.findall(r"%\s*(\w+)", dialect.unit.code[slice(*body)]))
-        self.updated.update(each.parts[-1].name.lower() for each in directive.variables("self", "device", "attach"))
-        named = directive.variables(*MAPPING_CLAUSES, "delete")
-        self.places.update((directive.name, _path(each)) for each in named if each.is_member)
-        self.objects.update({(directive.name, each.root.lower()) for each in named if each.is_member})
-        for variable in named if not directive.compute else ():
-            symbol = dialect.symbol_of(variable, construct.offset)
-            self.mapped_types.update(map(_type_name, [symbol, *_held_by(symbol.type)]) if symbol else [])
-            self.maps_objects |= not symbol or has_indirect_parts(symbol.type)
-            self.enters_aliases |= directive.name == "enter data" and not variable.is_member and _is_alias(symbol)
-
-
-def survey_of(project: Project) -> Survey:
-    survey = Survey()
-    for unit in project.fortran_saying("$acc", "acc_copyin", "acc_create"):
-        if unit.words_starting("acc_copyin") or unit.words_starting("acc_create"):
-            survey.enters_aliases = survey.maps_objects = True
-        with suppress(UnreadableError):
-            for construct in constructs_of(reader_of(unit, project)) if "acc" in unit.words else ():
-                survey.add(construct, reader_of(unit, project))
-    return survey
-
-
-def _type_name(symbol: Symbol) -> str:
-    return plain(symbol.type.spelling).partition("(")[2]
-
-
-def _held_by(kind: Type) -> list[Symbol]:
-    """The components of a type, and of the objects that they hold. Each type counts once."""
-    found, seen = list(members_of(kind) or []), {kind.spelling}
-    for member in found:
-        if "pointer" not in member.attributes and member.type.spelling not in seen:
-            seen.add(member.type.spelling)
-            found += members_of(member.type) or []
-    return found
-
-
-def _is_alias(symbol: Symbol | None) -> bool:
-    return not symbol or symbol.storage is Storage.PARAMETER or bool(symbol.attributes & {"pointer", "overlaid"})
-
-
-def _path(variable: Variable) -> str:
-    return "%".join(part.name.lower() for part in variable.parts)
-
-
-def has_indirect_parts(kind: Type) -> bool:
-    return any(each.attributes & INDIRECT for each in _held_by(kind))
+_OBJECT = 1  # the depth of its item
 
 
 def items_for(variable: Variable, symbol: Symbol | None, kind: str, out: Rewrite) -> list[Item]:
@@ -116,7 +51,9 @@ def items_for(variable: Variable, symbol: Symbol | None, kind: str, out: Rewrite
         is_apart = is_holder or (
             (directive.compute or directive.has("if")) and symbol and has_indirect_parts(symbol.type)
         )
-        return [Item(kind, variable.text, depth=_OBJECT if is_apart else 0)]
+        item = Item(kind, variable.text, depth=_OBJECT if is_apart else 0)
+        is_one_object = _is_element(variable) or (symbol is not None and symbol.type.shape is not Shape.ARRAY)
+        return [without_components(item, symbol, is_one_object, out)]
     added = [] if holders else _missing_object(variable, out)
     is_new = _comes_with_object(variable, bool(holders or added), out)
     # It may have been allocated since its object was mapped, and flang's `map` would leave the old bounds.
@@ -154,7 +91,7 @@ def _is_element(variable: Variable) -> bool:
 
 
 def _holds(outer: Variable, inner: Variable) -> bool:
-    return _path(inner).startswith(_path(outer) + "%")
+    return path_text(inner).startswith(path_text(outer) + "%")
 
 
 def _direct_parts(variable: Variable, symbol: Symbol, kind: str, out: Rewrite) -> list[Item]:
@@ -170,11 +107,11 @@ def _direct_parts(variable: Variable, symbol: Symbol, kind: str, out: Rewrite) -
 
 def _missing_object(variable: Variable, out: Rewrite) -> list[Item]:
     """The object of a component that is mapped alone, if regions reach the component through it."""
-    survey, name = out.dialect.project.shared(survey_of), out.directive.name
+    use, name = out.dialect.project.shared(component_use), out.directive.name
     member, root = variable.parts[-1].name.lower(), variable.root.lower()
-    if out.directive.compute or not is_alone(variable.root.lower(), member, out) or member not in survey.reached:
+    if out.directive.compute or not is_alone(variable.root.lower(), member, out) or member not in use.reached:
         return []
-    entered, left = survey.objects["enter data", root], survey.objects["exit data", root]
+    entered, left = use.objects["enter data", root], use.objects["exit data", root]
     if name in ("data", "declare") or left in (0, entered):
         return [Item("release" if name == "exit data" else "to", variable.root, depth=_OBJECT)]
     if name == "enter data" and not may_be_callers(root, out):
@@ -185,14 +122,14 @@ def _missing_object(variable: Variable, out: Rewrite) -> list[Item]:
 
 def _is_borrowed(root: str, out: Rewrite) -> bool:
     """Whether other code may know the object by another name."""
-    return _is_alias(out.dialect.semantics.symbol(root, out.construct.offset))
+    return is_alias(out.dialect.semantics.symbol(root, out.construct.offset))
 
 
 def may_be_callers(root: str, out: Rewrite) -> bool:
     """Whether other code maps objects of its type, and may know it by another name."""
     symbol = out.dialect.semantics.symbol(root, out.construct.offset)
-    mapped = out.dialect.project.shared(survey_of).mapped_types
-    return symbol is not None and _is_alias(symbol) and _type_name(symbol) in mapped
+    mapped = out.dialect.project.shared(component_use).mapped_types
+    return symbol is not None and is_alias(symbol) and type_name(symbol) in mapped
 
 
 def takes_no_components(root: str, out: Rewrite) -> bool:
@@ -214,12 +151,14 @@ def _comes_with_object(variable: Variable, has_object: bool, out: Rewrite) -> bo
     """Whether the component is new to the device for OpenACC, while OpenMP may have mapped it with its object."""
     program, directive = out.program, out.directive
     member = variable.parts[-1].name.lower()
-    if any(_path(each) == _path(variable) for data in out.around for each in data.directive.variables(*STRUCTURED)):
+    if any(
+        path_text(each) == path_text(variable) for data in out.around for each in data.directive.variables(*STRUCTURED)
+    ):
         return False
     is_borrowed = _is_borrowed(variable.root.lower(), out)
-    survey = out.dialect.project.shared(survey_of)
+    use = out.dialect.project.shared(component_use)
     may_be_placed = is_borrowed or any(part.name.lower() in program.placed for part in variable.parts[:-1])
-    if not has_object and not (may_be_placed and survey.maps_objects):
+    if not has_object and not (may_be_placed and use.maps_objects):
         return False
     symbol = out.dialect.symbol_of(variable, out.construct.offset)
     if symbol and not symbol.attributes & INDIRECT and member not in program.members_alone:
@@ -228,10 +167,10 @@ def _comes_with_object(variable: Variable, has_object: bool, out: Rewrite) -> bo
         return member not in program.placed
     if directive.name != "data":
         return True
-    places = survey.places
+    places = use.places
     if is_borrowed:  # it may be any object, and a caller may hold it
         return (
             member not in program.entered
             and sum(n for (d, p), n in places.items() if d == "data" and p.endswith("%" + member)) == 1
         )
-    return not places["enter data", _path(variable)]
+    return not places["enter data", path_text(variable)]

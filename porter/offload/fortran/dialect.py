@@ -11,17 +11,18 @@ from porter.frontends.fortran.expressions import TEMPLATED
 from porter.frontends.fortran.lexer import SourceStatement
 from porter.frontends.fortran.nodes import Associate, Concurrent, Configured, Where
 from porter.frontends.fortran.placement import specification_point
+from porter.frontends.fortran.pragmas import FortranPragmas
 from porter.frontends.fortran.semantics import FortranSemantics, fortran_semantics
 from porter.ir.findings import Rank
 from porter.ir.pragmas import Kind, Line
-from porter.ir.program import Loop, Shape, Statement, Storage, Symbol, walk
+from porter.ir.program import Jump, Loop, Shape, Statement, Storage, Symbol, walk
 from porter.ir.source import Span
 from porter.offload import codes
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.variables import Variable
-from porter.offload.fortran import concurrent, constants, purity, targets
+from porter.offload.fortran import concurrent, constants, labels, managed, purity, targets
 from porter.offload.fortran.writing import code, fresh_name
-from porter.offload.lowering.dialect import Dialect, ImplicitLoops, Item, omp
+from porter.offload.lowering.dialect import Dialect, ImplicitLoops, InnerLoops, Item, omp
 from porter.offload.lowering.rewrite import Rewrite, UntranslatableError
 from porter.offload.reading.fortran import FortranReader
 
@@ -37,6 +38,7 @@ class FortranDialect(FortranReader, Dialect):
     defers_transfers = False
     distributes_lastprivate = False
     maps_indices = False
+    widens_collapsed_count = False
     device_pointer_clause = "has_device_addr"
     negation = ".not. "
     conjunction = ".and."
@@ -100,6 +102,13 @@ class FortranDialect(FortranReader, Dialect):
             *reached_components(region, statements, self.unit),
         ]
 
+    def before_jump(self, jump: Jump, lines: list[Line], out: Rewrite) -> None:
+        out.edits += self.unit.derived(FortranPragmas).around(jump.span, out.for_openmp(lines), [])
+
+    def is_kept_mapped(self, variable: Variable, out: Rewrite) -> bool:
+        symbol = self.symbol_of(variable, out.construct.offset)
+        return symbol is not None and not symbol.attributes.isdisjoint(("device", "managed", "constant"))
+
     def attach(self, variable: Variable, attaching: bool, out: Rewrite) -> list[Line]:
         from porter.offload.fortran.addresses import attach
 
@@ -142,6 +151,36 @@ class FortranDialect(FortranReader, Dialect):
         from porter.offload.fortran.array_statements import implicit_loops
 
         return implicit_loops(statement, region, self.unit)
+
+    def may_be_buried(self, statement: Statement) -> bool:
+        source = self.unit.statement_at(statement.span.start)
+        return source is None or source.code.startswith(("include'", 'include"', "include "))
+
+    def inner_loops(self, statement: Statement, region: Region) -> InnerLoops | None:
+        from porter.offload.fortran.in_kernels import inner_loops
+
+        return inner_loops(statement, region, self.unit)
+
+    def examine_region(self, region: Region) -> None:
+        from porter.offload.fortran.module_scratch import find_temporaries
+
+        if region.kind == "kernels":
+            find_temporaries(region)
+
+    def finish_region(self, region: Region) -> None:
+        from porter.offload.fortran.in_kernels import expand_the_rest
+        from porter.offload.fortran.thread_copies import replace_thread_copies
+
+        expand_the_rest(region, self.unit)
+        replace_thread_copies(region, self.unit)
+
+    def can_defer(self, region: Region) -> bool:
+        from porter.offload.fortran.runtime import is_waited_for_in_time
+
+        return is_waited_for_in_time(region, self.unit)
+
+    def add_requirements(self, out: Rewrite) -> None:
+        managed.require_unified_memory(self.unit, out)
 
     def implied_directive(self, loop: Statement) -> Directive | None:
         return concurrent.implied_directive(loop)
@@ -193,6 +232,8 @@ class FortranDialect(FortranReader, Dialect):
                 region.out.remark(codes.MEANING, message, statement.start)
 
     def prepare_loops(self, loops: Sequence[Loop], out: Rewrite) -> None:
+        if loops:
+            out.edits += labels.with_ends_of_their_own(loops[0], self.unit, out)
         for loop in loops:
             if isinstance(loop, Concurrent):
                 out.edits += concurrent.as_plain_loops(loop, self.unit, out)

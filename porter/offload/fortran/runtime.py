@@ -10,8 +10,10 @@ from porter.frontends.fortran.placement import specification_point
 from porter.frontends.fortran.scopes import scopes_of
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.pragmas import Line
-from porter.ir.program import UNKNOWN_TYPE
+from porter.ir.program import UNKNOWN_TYPE, Storage
+from porter.offload.compute.region import Region, is_scalar
 from porter.offload.fortran.writing import code
+from porter.offload.inventory.constructs import constructs_of
 from porter.offload.lowering.rewrite import UntranslatableError
 from porter.offload.runtime.fortran_edits import Editor
 from porter.offload.runtime.fortran_forms import Forms, UnportableError
@@ -55,3 +57,15 @@ def queue_object(number: str, unit: FortranUnit, out: Rewrite) -> str:
     is_literal = re.fullmatch(r"-?\d+", number)
     index = int(number) % _QUEUES if is_literal else f"modulo(int({ported_expression(number, unit, out)}), {_QUEUES})"
     return f"porter_queue({index})"
+
+
+def is_waited_for_in_time(region: Region, unit: FortranUnit) -> bool:
+    """A deferred launch reads its variables' descriptors later, and a procedure's own are gone once it returns."""
+    scope = scopes_of(unit).at(region.span.start).program_unit
+    own = [use for use in region.variables.values() if not use.symbol or use.symbol.storage is not Storage.GLOBAL]
+    if scope.kind == "program" or all(is_scalar(use) and not region.lives_on_device(use) for use in own):
+        return True
+    waits = (each for each in constructs_of(region.dialect) if each.directive.name == "wait")
+    later = (each for each in waits if region.span.end <= each.offset < scope.span.end and not each.directive.clauses)
+    wait = next(later, None)
+    return wait is not None and not re.search(r"\b(?:return|if)\b", unit.code[region.span.end : wait.offset])

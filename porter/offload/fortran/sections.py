@@ -12,13 +12,17 @@ from porter.ir.pragmas import Line
 from porter.ir.program import Symbol
 from porter.offload import codes
 from porter.offload.directives.text import split
-from porter.offload.directives.variables import Variable
+from porter.offload.directives.variables import Variable, parse_variable
 from porter.offload.fortran.allocations import allocated_bounds
 from porter.offload.fortran.writing import block, code, fresh_name, plain, within
+from porter.offload.inventory.aliases import Alias, aliases_of
 from porter.offload.lowering.dialect import Item, omp
 
 if TYPE_CHECKING:
     from porter.offload.lowering.rewrite import Rewrite
+
+
+_CONTIGUOUS = ("allocatable", "contiguous", "assumed_size")
 
 
 class _Section:
@@ -76,8 +80,11 @@ def mapped_section(variable: Variable, symbol: Symbol | None, kind: str, unit: F
 def packed_update(variable: Variable, kind: str, unit: FortranUnit, out: Rewrite) -> list[Line]:
     """Moves a section through a buffer. Nothing, if a plain `target update` serves."""
     symbol = out.dialect.symbol_of(variable, out.construct.offset)
+    is_strided = symbol is not None and _may_be_strided(variable, symbol, out)
+    if symbol and is_strided and not variable.subscripts:
+        variable = parse_variable(f"{variable.text}({', '.join(':' * len(symbol.type.extents))})")
     section = _Section(variable, symbol.type.extents if symbol else ())
-    if not section.may_have_gaps:
+    if not section.may_have_gaps and not (is_strided and section.ranges):
         return []
     base = symbol.type.element.base if symbol and symbol.type.element else ""
     if base in ("", "character"):
@@ -90,9 +97,25 @@ def packed_update(variable: Variable, kind: str, unit: FortranUnit, out: Rewrite
         lines = within(f"associate ({array} => {variable.base})", lines, "end associate")
     if not section.has_gaps:
         widened = section.widened(variable.base)
-        test = code(f"if (size({variable.text}) == size({widened})) then")
+        tests = [f"size({variable.text}) == size({widened})"] if section.may_have_gaps else []
+        tests += [f"is_contiguous({variable.base})"] if is_strided else []
+        test = code(f"if ({' .and. '.join(tests)}) then")
         lines = [test, omp(f"target update {kind}({widened})", depth=1), *within("else", lines, "end if")]
     return lines
+
+
+def _may_be_strided(variable: Variable, symbol: Symbol, out: Rewrite) -> bool:
+    """Whether a dummy argument, a pointer or an associate name may stand for a section with gaps."""
+    is_described = not any(symbol.type.extents) and symbol.attributes.isdisjoint(_CONTIGUOUS)
+    if variable.is_member or not symbol.type.extents or not is_described:
+        return False
+    start = Alias(out.dialect, out.construct.offset, (variable.root.lower(),))
+    passed = filter(None, (each.passed for each in aliases_of(start)))
+    return any(_Section(each, ()).may_have_gaps or _takes_component_of_each(each) for each in passed)
+
+
+def _takes_component_of_each(variable: Variable) -> bool:
+    return any(each.second is not None for part in variable.parts[:-1] for each in part.subscripts)
 
 
 def _through_buffer(section: _Section, array: str, base: str, kind: str, unit: FortranUnit, out: Rewrite) -> list[Line]:
@@ -106,8 +129,15 @@ def _through_buffer(section: _Section, array: str, base: str, kind: str, unit: F
     loops = [code(" = ".join(sides if kind == "from" else sides[::-1]))]
     for index, control in zip(indices.values(), controls, strict=True):
         loops = within(f"do {index} = {', '.join(control)}", loops, "end do")
-    name = "target teams distribute parallel do simd" + f" collapse({len(indices)})" * (len(indices) > 1)
-    kernel = [omp(name, f"map({kind}: {buffer}) map(tofrom: {section.widened(array)})"), *loops]
+    collapse = f"collapse({len(indices)})" if len(indices) > 1 else ""
+    kernel = [
+        omp(
+            "target teams distribute parallel do simd",
+            collapse,
+            f"map({kind}: {buffer}) map(tofrom: {section.widened(array)})",
+        ),
+        *loops,
+    ]
     moves = [*kernel, code(" = ".join(on_host[::-1]))] if kind == "from" else [code(" = ".join(on_host)), *kernel]
     lines = [
         code(f"{base}(kind({array})), allocatable :: {buffer}({', '.join(':' * len(indices))})"),

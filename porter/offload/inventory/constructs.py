@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
 from dataclasses import dataclass, field
 
 from porter.ir.pragmas import Form, Pragma
@@ -25,6 +27,7 @@ class Construct:
     shares_end: bool = False  # with a construct of another build
     statement: Statement | None = None  # the one that it applies to, unless an end directive closes it
     body: Span | None = None
+    is_on_host: bool = False  # of a `loop` that encloses compute regions
     parent: Construct | None = None
     inside: list[Construct] = field(default_factory=list)  # of a compute construct or a routine's loop, at any depth
     rivals: list[Construct] = field(default_factory=list)  # compute constructs of other builds for the same code
@@ -54,6 +57,8 @@ def _find_constructs(unit: Source, project: Project) -> list[Construct]:
         construct = _read(pragma, reader)
         if construct.directive.is_end and _close(construct, constructs, open_blocks, reader):
             continue
+        if construct.directive.is_end and construct.directive.name == "loop":
+            construct.directive = Directive("cache")  # NVIDIA's compiler passes over it, so it just goes
         constructs.append(construct)
         name = construct.directive.name
         if construct.directive.is_end:
@@ -91,7 +96,7 @@ def _close(end: Construct, earlier: list[Construct], open_blocks: list[Construct
         closed = [latest]
     elif open_blocks and matches(open_blocks[-1]):
         closed = [open_blocks.pop()]
-        while open_blocks and matches(open_blocks[-1]) and _are_rivals(open_blocks[-1], closed[-1], reader):
+        while open_blocks and matches(open_blocks[-1]) and _are_rivals(open_blocks[-1], closed[-1], end, reader):
             closed.append(open_blocks.pop())
     else:
         return False
@@ -102,15 +107,24 @@ def _close(end: Construct, earlier: list[Construct], open_blocks: list[Construct
     return True
 
 
-def _are_rivals(first: Construct, second: Construct, reader: Reader) -> bool:
-    return bool(first.directive.compute) or reader.are_alternatives(first.pragma, second.pragma)
+def _are_rivals(first: Construct, second: Construct, end: Construct, reader: Reader) -> bool:
+    """Whether two constructs that one directive ends are meant for different builds."""
+    if first.directive.compute or reader.are_alternatives(first.pragma, second.pragma):
+        return True
+    own = [reader.nesting.around(each.offset)[-1:] for each in (first, second)]
+    are_apart = all(own) and own[0] != own[1] and not any(each[0].span.holds(end.offset) for each in own)
+    return are_apart and not re.sub(r"(?m)^\s*#.*|\s", "", reader.unit.code[first.pragma.span.end : second.offset])
 
 
 def _nested(constructs: list[Construct]) -> list[Construct]:
     outermost: list[Construct] = []
     around: list[Construct] = []
     regions: list[Construct] = []
+    launches = [each.offset for each in constructs if each.directive.compute]
     for construct in constructs:
+        if construct.directive.name == "loop" and construct.body:
+            following = launches[bisect_left(launches, construct.offset) :][:1]
+            construct.is_on_host = any(map(construct.body.holds, following))
         around = [each for each in around if each.body and construct.offset < each.body.end]
         regions = [each for each in regions if each in around]
         construct.parent = around[-1] if around else None
@@ -123,7 +137,8 @@ def _nested(constructs: list[Construct]) -> list[Construct]:
             (region.rivals if is_rival else region.inside).append(construct)
         if is_rival or not regions:
             outermost.append(construct)
-            regions += [construct] if construct.directive.compute or construct.directive.is_loop else []
+            if construct.directive.compute or (construct.directive.is_loop and not construct.is_on_host):
+                regions.append(construct)
         around.append(construct)
     return outermost
 

@@ -1,47 +1,73 @@
-"""What the other files of a program put on the device. It goes by names, so it errs towards "present"."""
+"""An index, by name, of what a program's files put on the device. `aliases` follows the names through calls."""
 
 import os
 import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from porter.errors import UnreadableError
 from porter.ir.source import Language, Source, words_in
 from porter.offload.directives.parser import Directive
-from porter.offload.directives.text import MalformedError
+from porter.offload.directives.text import MalformedError, bracketed, split
+from porter.offload.directives.variables import Variable, variable_in
+from porter.offload.reading.base import Reader
 from porter.offload.reading.macro_headers import macro_headers
 from porter.offload.reading.readers import reader_of
 from porter.vendors.project import Project
 
 MAPPING_CLAUSES = ("copy", "copyin", "copyout", "create", "device_resident", "link")
 _MAPPING_CALL = re.compile(r"acc_(?:p|present_or_)?(?:copyin|create|map_data)\w*\s*\(([^;\n]*)")
+_MOVING_CALL = re.compile(r"acc_(?:p|present_or_)?(copyin|create|copyout|delete)(_finalize)?(?:_async)?\s*(?=\()")
 _DEVICE_ALLOCATORS = frozenset({"acc_malloc", "acc_deviceptr", "omp_target_alloc"}) | {
     f"{vendor}Malloc{kind}" for vendor in ("cuda", "hip") for kind in ("", "Managed")
 }
 _MAIN = re.compile(r"(?m)\bmain\s*\(|^\s*program\s+\w")
 _MANAGED_FLAG = re.compile(r"(?m)^[^#\n]*-(?:gpu|ta)=\S*(?<!no)(?:managed|unified)")
+_DEEP_COPY_FLAG = re.compile(r"(?m)^[^#\n]*(?:-(?:gpu|ta)=\S*deepcopy|acc_model=\S*(?<!no_)deep_copy)")
 _OPENMP_DATA = re.compile(r"(?i)target\s+(?:enter\s+)?data\b")
+
+
+class Move(NamedTuple):
+    """One variable of an `enter data` or an `exit data`, or of a call that does the same."""
+
+    path: str
+    offset: int
+    variable: Variable
+    is_entry: bool
+    finalizes: bool
+    condition: str
+    is_of_parameter: bool
 
 
 @dataclass
 class Program:
     placed: set[str] = field(default_factory=set)  # variables and members that a data directive or call names
     entered: set[str] = field(default_factory=set)  # those among them that `enter data` or a call names
+    held: set[str] = field(default_factory=set)  # those that a `data` region names
+    moves: list[Move] = field(default_factory=list)
     declared: set[str] = field(default_factory=set)  # those that `declare` names
     attached: set[str] = field(default_factory=set)  # pointers that a clause or a call attaches
     members_alone: set[str] = field(default_factory=set)  # members that are mapped while their object is not
+    mapped_without_object: set[str] = field(default_factory=set)  # members, by some directive or call
     owners: dict[str, frozenset[str]] = field(default_factory=dict)  # the objects through which members are mapped
     levels: dict[str, str] = field(default_factory=dict)  # of each `routine`: gang, worker, vector or seq
     paths: set[str] = field(default_factory=set)  # of the files with directives
     has_main: bool = False
     built_managed: bool = False  # whether its build asks NVIDIA's compiler for managed memory
+    built_with_deep_copies: bool = False
     has_device_pointers: bool = False
     renames_queues: bool = False  # a queue's number may mean "synchronous" or "the default one"
 
     def add(self, other: "Program") -> None:
         self.placed |= other.placed
         self.entered |= other.entered
+        self.held |= other.held
+        self.moves += other.moves
         self.declared |= other.declared
         self.members_alone |= other.members_alone
+        self.mapped_without_object |= other.mapped_without_object
         self.attached |= other.attached
         self.owners |= {member: own | self.owners.get(member, own) for member, own in other.owners.items()}
         self.levels |= other.levels
@@ -55,11 +81,18 @@ class Programs:
     """A tree may hold many programs, such as the stages of a course. Each `main` is taken to start one."""
 
     def __init__(self, project: Project) -> None:
-        units = project.units(Language.C, Language.FORTRAN)
-        self._parts = {unit.path: _part_in(unit, project) for unit in units}
+        self._parts: dict[str, Program] = {}
+        self._word_lists: dict[str, str] = {}
+        for unit in project.units(Language.C, Language.FORTRAN):
+            self._parts[unit.path] = _part_in(unit, project)
+            self._word_lists[unit.path] = unit.word_list
         self._folders_with_main = {os.path.dirname(path) for path, part in self._parts.items() if part.has_main}
-        builds = project.units(Language.MAKE, Language.CMAKE, Language.BUILD, Language.SCRIPT)
-        self._managed_folders = {os.path.dirname(each.path) for each in builds if _asks_for_managed_memory(each)}
+        self._managed_folders: set[str] = set()
+        self._has_deep_copies = False
+        for build in project.units(Language.MAKE, Language.CMAKE, Language.BUILD, Language.SCRIPT):
+            if _asks_for_managed_memory(build):
+                self._managed_folders.add(os.path.dirname(build.path))
+            self._has_deep_copies |= "deep" in build.text and bool(_DEEP_COPY_FLAG.search(build.text))
         self._shared: dict[tuple[str, bool], Program] = {}
 
     def around(self, path: str) -> Program:
@@ -69,16 +102,27 @@ class Programs:
         if key not in self._shared:
             self._shared[key] = Program()
             for other, part in self._parts.items():
-                there = os.path.dirname(other)
-                is_near = key[0] in ("\0", there) or there not in self._folders_with_main
-                if is_near and not (own.has_main and part.has_main):
+                if self._may_be_linked(path, other):
                     self._shared[key].add(part)
         program = Program(
-            built_managed=any(f"{folder}/".startswith(f"{each}/") or not each for each in self._managed_folders)
+            built_managed=any(f"{folder}/".startswith(f"{each}/") or not each for each in self._managed_folders),
+            built_with_deep_copies=self._has_deep_copies,
         )
         program.add(self._shared[key])
-        program.add(own)
+        if own.has_main:
+            program.add(own)
         return program
+
+    def _may_be_linked(self, path: str, other: str) -> bool:
+        folder, there = os.path.dirname(path), os.path.dirname(other)
+        is_near = folder == there or not {folder, there} <= self._folders_with_main
+        return is_near and not (self._parts.get(path, Program()).has_main and self._parts[other].has_main)
+
+    def files_saying(self, words: Collection[str], beside: str) -> list[str]:
+        """Those of one file's program, itself included, that have any of these words."""
+        spaced = [f" {word} " for word in words]
+        saying = (path for path, listed in self._word_lists.items() if any(word in listed for word in spaced))
+        return [path for path in saying if path == beside or self._may_be_linked(beside, path)]
 
 
 def _asks_for_managed_memory(build: Source) -> bool:
@@ -92,7 +136,8 @@ def _part_in(unit: Source, project: Project) -> Program:
     part.renames_queues = not words.isdisjoint(("acc_async_sync", "acc_set_default_async", "default_async"))
     if unit.has_word_starting("acc_"):
         part.entered = names_mapped_by_calls(unit.code)
-        part.placed = set(part.entered)
+        part.placed, part.mapped_without_object = set(part.entered), set(part.entered)
+        part.moves += _moves_by_calls(reader_of(unit, project))
         part.attached = words_in(" ".join(re.findall(r"acc_attach\w*\s*\(([^;\n]*)", unit.code)))
     try:
         if "acc" in words or {"omp", "target"} <= words or macro_headers(unit, project):
@@ -113,6 +158,12 @@ def _add_directives(part: Program, unit: Source, project: Project) -> None:
         except MalformedError:
             continue
         part.attached |= {each.parts[-1].name for each in directive.variables("attach")}
+        if directive.name in ("enter data", "exit data"):
+            kind = directive.name == "enter data", directive.has("finalize"), directive.value("if")
+            variables = directive.variables("copyin", "create", "copyout", "delete")
+            part.moves += (_move(reader, pragma.offset, each, *kind) for each in variables)
+        elif directive.name == "data":
+            part.held |= {reader.key(each.parts[-1].name) for each in directive.variables(*MAPPING_CLAUSES)}
         if directive.name == "routine":
             part.levels[reader.key(directive.argument or reader.routine_name(pragma))] = level_of(directive)
         elif directive.name in ("data", "enter data", "declare"):
@@ -122,8 +173,11 @@ def _add_directives(part: Program, unit: Source, project: Project) -> None:
                 if directive.name != "data":
                     lasting = part.declared if directive.name == "declare" else part.entered
                     lasting.add(reader.key(variable.parts[-1].name))
+                owner = reader.owner_of(variable)
+                if owner and directive.name != "declare" and (procedure, owner) not in whole:
+                    part.mapped_without_object.add(variable.parts[-1].name)
                 whole.add((procedure, variable.parts[-1].name))
-                if owner := reader.owner_of(variable):
+                if owner:
                     members.add((procedure, owner, variable.parts[-1].name))
     for _, owner, member in members:
         part.owners[member] = part.owners.get(member, frozenset()) | {owner}
@@ -134,6 +188,20 @@ def _add_directives(part: Program, unit: Source, project: Project) -> None:
             part.declared |= set(map(reader.key, words_in(pragma.text.partition("(")[2])))
         elif _OPENMP_DATA.match(pragma.text):
             part.placed |= set(map(reader.key, re.findall(r"(\w+)\s*(?:\[[^]]*\]\s*)*[,()]", pragma.text)))
+
+
+def _move(reader: Reader, offset: int, variable: Variable, is_entry: bool, finalizes: bool, condition: str) -> Move:
+    procedure = reader.heading_at(offset)
+    is_of_parameter = procedure is not None and reader.key(variable.root) in procedure.parameters
+    return Move(reader.unit.path, offset, variable, is_entry, finalizes, condition, is_of_parameter)
+
+
+def _moves_by_calls(reader: Reader) -> Iterator[Move]:
+    code = reader.unit.code
+    for call in _MOVING_CALL.finditer(code):
+        with suppress(MalformedError):
+            if variable := variable_in(split(bracketed(code, call.end())[0], ",")[0]):
+                yield _move(reader, call.start(), variable, call[1] in ("copyin", "create"), bool(call[2]), "")
 
 
 def names_mapped_by_calls(code: str) -> set[str]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from porter.ir.pragmas import Kind, Line
 from porter.offload import codes
 from porter.offload.directives.variables import Variable
-from porter.offload.inventory.program import MAPPING_CLAUSES
 from porter.offload.lowering.dialect import Item, MemberPointers, omp
+from porter.offload.lowering.exits import UnknownCountError, releases
+from porter.offload.lowering.jumps import jumps_out_of
 from porter.offload.lowering.maps import STRUCTURED, directives_for, entry_and_exit, if_clause, items_of, map_clauses
 from porter.offload.lowering.queues import ordering
 from porter.offload.lowering.rewrite import Rewrite
@@ -26,12 +27,19 @@ def enclose(out: Rewrite, items: list[Item], ahead: list[Line]) -> None:
     )
     # An object must be on the device before a pointer in it can be attached.
     owners_first = out.directive.has("attach") or any(item.rows for item in items)
-    apart = [item for item in items if item.depth or (owners_first and not item.text.endswith(":0]"))]
+    jumps = jumps_out_of(out) if items else []
+    apart = [item for item in items if item.depth or jumps or (owners_first and not item.text.endswith(":0]"))]
+    reattached = out.dialect.reattached(out)
+    if reattached and out.directive.name == "data":
+        apart = items
     entering, leaving = entry_and_exit(apart, if_clause(out), out)
     statements = [out.construct.statement] if out.construct.statement else []
     snapshots, leaving = out.dialect.as_on_entry(leaving, statements, out)
-    opening = [*ahead, *declarations, *snapshots, *entering, *after_entry, *_attached(out, "attach", attaching=True)]
+    opening = [*ahead, *declarations, *snapshots, *entering, *after_entry, *reattached]
+    opening += _attached(out, "attach", attaching=True)
     closing = [*_attached(out, "attach", attaching=False), *leaving, *after_exit]
+    for jump in jumps:
+        out.dialect.before_jump(jump, closing, out)
     if declarations or snapshots:
         opening, closing = [Line(Kind.CODE, "{"), *opening], [*closing, Line(Kind.CODE, "}")]
     elif opening:
@@ -45,31 +53,45 @@ def enclose(out: Rewrite, items: list[Item], ahead: list[Line]) -> None:
 
 def lower_enter(out: Rewrite) -> None:
     mapped = out.dialect.member_pointers(items_of(out, {"copyin": "to", "create": "alloc"}), out)
-    attaching = [*mapped.after_entry, *_attached(out, "attach", attaching=True)]
+    attaching = [*mapped.after_entry, *out.dialect.reattached(out), *_attached(out, "attach", attaching=True)]
     _put(out, [("target enter data", mapped.items)], mapped.declarations, behind=attaching)
 
 
 def lower_exit(out: Rewrite) -> None:
-    """OpenMP has one reference count where OpenACC has two, so what a `data` region holds must not be let go."""
-    key = out.dialect.key
-    held = {key(each.base) for data in out.around for each in data.directive.variables(*MAPPING_CLAUSES)}
-    leaving = out.directive.variables("copyout", "delete")
-    never_entered = [each for each in leaving if key(each.base) in held and not _was_entered(each, out)]
-    items = items_of(out, {"copyout": "from", "delete": "release"}, without=never_entered)
+    kinds = {"copyout": "from", "delete": "release"}
+    counts = {each: _releases(each, out) for each in out.directive.variables(*kinds)}
+    items = items_of(out, kinds, without=[each for each, count in counts.items() if count == 0])
     items, declarations, _, after_exit = out.dialect.member_pointers(items, out)
     steps = [("target exit data", items)]
-    if out.directive.has("finalize") and any(key(each.base) in held for each in leaving):
-        out.remark(
-            codes.MEANING, "`finalize` would also end the enclosing `data` region's hold: one reference is let go"
-        )
-    elif out.directive.has("finalize"):
-        copied = [item for item in items if item.kind == "from"]
-        steps = [("target update", copied), ("target exit data", [item._replace(kind="delete") for item in items])]
+    if out.directive.has("finalize"):
+        steps = _finalized(counts, kinds, out)
     _put(out, steps, declarations, _attached(out, "detach", attaching=False), after_exit)
 
 
-def _was_entered(variable: Variable, out: Rewrite) -> bool:
-    return out.dialect.key(variable.parts[-1].name) in out.program.entered
+def _releases(variable: Variable, out: Rewrite) -> int | None:
+    directive = out.directive
+    try:
+        arguments = directive.has("finalize"), directive.value("if"), out.dialect, out.program
+        return releases(variable, out.construct.offset, *arguments)
+    except UnknownCountError as error:
+        out.remark(codes.MEANING, str(error))
+        return 1
+
+
+def _finalized(counts: dict[Variable, int | None], kinds: dict[str, str], out: Rewrite) -> list[tuple[str, list[Item]]]:
+    """What no region holds is deleted. The rest is released once for each time that it was entered."""
+
+    def items_but(left_out: list[Variable]) -> list[Item]:
+        return out.dialect.member_pointers(items_of(out, kinds, without=left_out), out).items
+
+    free = items_but([each for each, count in counts.items() if count is not None])
+    steps = [
+        ("target update", [item for item in free if item.kind == "from"]),
+        ("target exit data", [item._replace(kind="delete") for item in free]),
+    ]
+    for done in range(max((count or 0 for count in counts.values()), default=0)):
+        steps.append(("target exit data", items_but([each for each, count in counts.items() if (count or 0) <= done])))
+    return steps
 
 
 def lower_update(out: Rewrite) -> None:
@@ -78,7 +100,8 @@ def lower_update(out: Rewrite) -> None:
 
 
 def lower_host_data(out: Rewrite) -> None:
-    if clauses := out.dialect.device_addresses(out.directive.variables("use_device"), out):
+    variables = [each for each in out.directive.variables("use_device") if not out.dialect.is_kept_mapped(each, out)]
+    if clauses := out.dialect.device_addresses(variables, out):
         out.put(out.construct, *out.dialect.block(omp("target data", *clauses, *if_clause(out)), "target data"))
 
 

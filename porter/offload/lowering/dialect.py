@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from porter.ir.pragmas import Kind, Line, Pragma
-from porter.ir.program import Loop, Statement, Symbol
+from porter.ir.program import Jump, Loop, Statement, Symbol
 from porter.ir.source import Span
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.variables import Variable
@@ -36,6 +36,7 @@ class Item(NamedTuple):
     depth: int = 0  # an item with a depth needs a directive of its own: after shallower ones, and undone before them
     always: bool = False  # it is copied even if it is present
     refreshed: bool = False  # on entry a `target update` copies it, since that alone brings a component's bounds
+    fetched_parts: tuple[str, ...] = ()  # what a `target update` copies back just before it leaves
 
 
 class MemberPointers(NamedTuple):
@@ -54,6 +55,16 @@ class ImplicitLoops(NamedTuple):
     launch: Callable[[list[Item], list[str]], None]  # rewrites it, with these maps and further clauses
 
 
+class InnerLoops(NamedTuple):
+    """A statement inside a launch that can be written as one nest of independent loops."""
+
+    depth: int
+    iterations: float  # infinite unless the bounds are constants
+    bounds: str
+    can_collapse: bool  # whether it needs no declarations beside it
+    write: Callable[[list[Line] | None], None]  # rewrites it: under these directives, or as part of the nest around it
+
+
 def omp(*parts: str, depth: int = 0) -> Line:
     return Line(Kind.DIRECTIVE, " ".join(filter(None, ("omp", *parts))), depth)
 
@@ -63,10 +74,10 @@ class Dialect(Reader):
 
     loop_word: str
     has_restrict = False
-    has_loop_macros = False
     copies_aggregates = False  # whether compilers take arrays and records as `firstprivate` on a combined construct
     defers_transfers: bool  # whether compilers take `depend` on data directives
     distributes_lastprivate = True  # whether compilers take it on `distribute` without `simd`
+    widens_collapsed_count = True  # whether compilers count collapsed loops in 64 bits
     maps_indices = True  # whether compilers let a `map` name the index of the loop that it stands on
     device_pointer_clause: str
     negation: str
@@ -129,6 +140,18 @@ class Dialect(Reader):
         return [], leaving
 
     @abstractmethod
+    def before_jump(self, jump: Jump, lines: list[Line], out: Rewrite) -> None:
+        """Puts lines where they run just when a jump is taken."""
+
+    def is_kept_mapped(self, variable: Variable, out: Rewrite) -> bool:
+        """Whether it is device memory in the original, and mapped host memory in the port."""
+        return False
+
+    def reattached(self, out: Rewrite) -> list[Line]:
+        """Lines that attach the members in the construct's clauses, where OpenMP would not."""
+        return []
+
+    @abstractmethod
     def attach(self, variable: Variable, attaching: bool, out: Rewrite) -> list[Line]:
         """Lines that attach or detach a pointer."""
 
@@ -173,6 +196,25 @@ class Dialect(Reader):
     def implicit_loops(self, statement: Statement, region: Region) -> ImplicitLoops | None:
         """Asked of each statement of a region that is no counted loop and lies in no parallel one."""
         return None
+
+    def may_be_buried(self, statement: Statement) -> bool:
+        """Whether its text may be that of a macro or an include line, which then holds other statements too."""
+        return True
+
+    def inner_loops(self, statement: Statement, region: Region) -> InnerLoops | None:
+        return None
+
+    def examine_region(self, region: Region) -> None:
+        """Told of each region before its loops are analysed."""
+        return
+
+    def finish_region(self, region: Region) -> None:
+        """Told of each region once its directives are written."""
+        return
+
+    def can_defer(self, region: Region) -> bool:
+        """Whether a launch may still be waiting in its queue when the host has gone on."""
+        return True
 
     def implied_directive(self, loop: Statement) -> Directive | None:
         """What the language itself asserts of a loop."""

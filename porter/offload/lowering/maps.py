@@ -76,7 +76,8 @@ def listed(clause: str, names: Iterable[str], modifier: str = "") -> list[str]:
 def map_clauses(items: Iterable[Item]) -> list[str]:
     by_kind: dict[str, list[str]] = {}
     for item in items:
-        by_kind.setdefault("always, " * (item.always and item.kind in _COPYING) + item.kind, []).append(item.text)
+        kind = f"always, {item.kind}" if item.always and item.kind in _COPYING else item.kind
+        by_kind.setdefault(kind, []).append(item.text)
     return [clause for kind, texts in by_kind.items() for clause in listed("map", texts, kind)]
 
 
@@ -96,6 +97,8 @@ def directives_for(name: str, items: list[Item], clauses: list[str], out: Rewrit
             moves = [each for kind in kinds for each in listed(kind, (i.text for i in group if i.kind == kind))]
         else:
             moves = map_clauses(item._replace(kind="alloc") if refreshed and item.refreshed else item for item in group)
+        if "exit" in name and (parts := [part for item in group for part in item.fetched_parts]):
+            lines += directives_for("target update", [Item("from", part) for part in parts], clauses, out)
         line = omp(name, *moves, *clauses)
         lines += out.dialect.for_each_row(rows, line) if rows else [line]
         lines += directives_for("target update", refreshed, clauses, out) if refreshed else []

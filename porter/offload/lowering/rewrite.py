@@ -1,5 +1,6 @@
 """Gathers the edits and remarks for one construct."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -7,9 +8,11 @@ from porter.frontends.c.conditions import tests_that_select
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.ir.pragmas import KEPT, Form, Kind, Line, Pragma
 from porter.ir.source import Span
+from porter.offload.inventory.builds import gpu_macro
 from porter.offload.inventory.constructs import Construct
 from porter.offload.inventory.program import Program
 from porter.offload.lowering.dialect import Dialect
+from porter.toolchain.flags import OFFLOAD_MACRO
 
 STOPPED = "porter: cannot port"
 
@@ -21,13 +24,22 @@ class UntranslatableError(Exception):
 class Rewrite:
     """The construct's directives, and those inside a compute construct, go unless they are given lines."""
 
-    def __init__(self, construct: Construct, dialect: Dialect, program: Program, around: list[Construct]) -> None:
+    def __init__(
+        self,
+        construct: Construct,
+        dialect: Dialect,
+        program: Program,
+        around: list[Construct],
+        keeps_openacc: bool = False,
+    ) -> None:
         self.construct = construct
         self.directive = construct.directive
         self.dialect = dialect
         self.program = program
         self.around = around  # the `data` and `declare` directives that are visible from here
         self.settings = dialect.project.settings
+        if keeps_openacc:
+            self.settings = self.settings._replace(keep_openacc=True)
         self.edits: list[Edit] = []
         self.needs: list[str] = []
         self.remarks: list[Finding] = []
@@ -90,6 +102,18 @@ class Rewrite:
         opening = [Line(Kind.PREPROCESSOR, guard) for guard in guards]
         return [*opening, *lines, *[Line(Kind.PREPROCESSOR, "#endif")] * len(guards)]
 
+    def hidden_from_other_builds(self, lines: Sequence[Line]) -> list[Line]:
+        """For lines that replace a statement: all builds see the code, and only the construct's own its directives."""
+        is_hidden = (bool(self.guard) and line.kind is Kind.DIRECTIVE for line in lines)
+        groups = (self.for_openmp([line]) if hide else [line] for line, hide in zip(lines, is_hidden, strict=True))
+        return [line for group in groups for line in group]
+
+    def rename_in_directives(self, name: str, new_name: str) -> None:
+        """In those that take the place of OpenACC's."""
+        pattern = re.compile(rf"(?i)(?<![\w%]){re.escape(name)}\b")
+        for lines in self._lines.values():
+            lines[:] = [line._replace(text=pattern.sub(new_name, line.text)) for line in lines]
+
     @cached_property
     def guard(self) -> str:
         """The test of the `#if` lines that hold the directive but not the code that it applies to."""
@@ -98,6 +122,9 @@ class Rewrite:
         conditionals = dialect.nesting.around(construct.offset)
         around = [each for each in conditionals if not each.span.holds(last) or each.span.end <= last + 1]
         tests = [*tests_that_select(construct.offset, around, dialect.preprocessor_code), construct.pragma.condition]
+        macro = gpu_macro(dialect.project) if "_OPENACC" in "".join(tests) else ""
+        if macro == OFFLOAD_MACRO and not self.settings.keep_openacc:
+            tests = [test.replace("_OPENACC", macro) for test in tests]
         kept = [test for test in tests if test and "_OPEN" not in test]
         return " && ".join(f"({test})" for test in kept) if len(kept) > 1 else "".join(kept)
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from functools import cached_property
+from typing import NamedTuple
 
 from porter.frontends.c.expansion import Definition, expand
 from porter.frontends.c.preprocessor import Conditional, Nesting
@@ -16,6 +18,21 @@ from porter.offload.directives.variables import Variable
 from porter.vendors.project import Project
 
 _MOST_MACROS = 16
+
+
+class Heading(NamedTuple):
+    """A procedure, as far as it can be read without resolving any name."""
+
+    name: str
+    parameters: tuple[str, ...]
+    span: Span
+    is_private: bool = False  # to its file
+
+
+class CallSite(NamedTuple):
+    path: str
+    offset: int
+    arguments: tuple[str, ...]
 
 
 class Reader(ABC):
@@ -104,3 +121,25 @@ class Reader(ABC):
 
     @abstractmethod
     def procedure_name(self, offset: int) -> str: ...
+
+    @abstractmethod
+    def heading_at(self, offset: int) -> Heading | None: ...
+
+    def names_of(self, procedure: Heading) -> frozenset[str]:
+        """Those by which it can be called."""
+        return frozenset({procedure.name})
+
+    @abstractmethod
+    def defines(self, name: str) -> bool:
+        """Whether the file has a procedure of that name."""
+
+    @abstractmethod
+    def calls(self, names: Collection[str]) -> list[CallSite]: ...
+
+    @abstractmethod
+    def is_local(self, name: str, offset: int) -> bool:
+        """Whether a variable belongs to one call of the procedure around an offset."""
+
+    @abstractmethod
+    def pointer_assignments(self, offset: int) -> list[tuple[str, str]]:
+        """Each pointer that the procedure around an offset sets, with the text of its target."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from functools import cached_property
 
 from porter.frontends.c.expansion import Definition
@@ -10,10 +11,12 @@ from porter.frontends.c.pragma_macros import variants_in
 from porter.frontends.c.pragmas import CPragmas
 from porter.frontends.c.preprocessor import Conditional, Nesting
 from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.nodes import Declared, Expression, Op
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.pragmas import Pragma
 from porter.offload.directives.variables import Variable
-from porter.offload.reading.base import Reader
+from porter.offload.reading.base import CallSite, Heading, Reader
 from porter.offload.reading.macro_headers import included_units, macro_headers
 from porter.vendors.project import Project
 
@@ -56,6 +59,51 @@ class CReader(Reader):
     def procedure_name(self, offset: int) -> str:
         scope = scopes_of(self.unit).function_at(offset)
         return _function_named_in(self.bare_code[slice(*scope.head)]) if scope else ""
+
+    def heading_at(self, offset: int) -> Heading | None:
+        function = syntax_of(self.unit).function_at(offset)
+        if not function:
+            return None
+        is_private = function.name == "main" or ("static" in function.specifiers and not self.unit.is_header)
+        return Heading(function.name, tuple(each.name for each in function.parameters), function.span, is_private)
+
+    def defines(self, name: str) -> bool:
+        return any(each.name == name and not each.qualifiers for each in syntax_of(self.unit).functions())
+
+    def calls(self, names: Collection[str]) -> list[CallSite]:
+        unit, syntax = self.unit, syntax_of(self.unit)
+        sites = (site for site in unit.sites(names) if not syntax.declared_at(site.start))
+        calls = (unit.call_at(site) for site in sites if syntax.function_at(site.start))
+        return [
+            CallSite(unit.path, call.name.start, tuple(unit.code[slice(*span)] for span in call.arguments))
+            for call in filter(None, calls)
+        ]
+
+    def is_local(self, name: str, offset: int) -> bool:
+        function = syntax_of(self.unit).function_at(offset)
+        return function is not None and name in self.unit.derived(_locals, function)
+
+    def pointer_assignments(self, offset: int) -> list[tuple[str, str]]:
+        function = syntax_of(self.unit).function_at(offset)
+        return self.unit.derived(_pointer_assignments, function) if function else []
+
+
+def _locals(_: CUnit, function: Declared) -> dict[str, Declared]:
+    declared = (each for each in function.walk() if isinstance(each, Declared) and each is not function)
+    return {each.name: each for each in declared if each.specifiers.isdisjoint(("static", "extern"))}
+
+
+def _pointer_assignments(unit: CUnit, function: Declared) -> list[tuple[str, str]]:
+    """Of the function's own pointers and references."""
+    own = unit.derived(_locals, function)
+    pointers = {name for name, each in own.items() if each.type.pointers or each.type.is_reference}
+    found = [(name, value.uncast.text) for name in own if name in pointers and (value := own[name].initialiser)]
+    for node in function.walk():
+        if isinstance(node, Expression) and node.kind is Op.ASSIGNMENT and node.operator == "=":
+            target, value = node.operands[0], node.operands[-1].uncast
+            if target.kind is Op.NAME and target.name in pointers:
+                found.append((target.name, value.text))
+    return [(name, text) for name, text in found if "(" not in text and text not in ("NULL", "nullptr")]
 
 
 def _pragmas_of(unit: CUnit, project: Project) -> CPragmas:

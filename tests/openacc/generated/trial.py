@@ -37,7 +37,8 @@ def outcomes(seeds, language, folder):
     severities = {seed: _port(program, seed, folder) for seed, program in programs.items()}
     found = {seed: "reported" for seed in seeds if Severity.MANUAL in severities[seed]}
     for seed, executable in _executables([seed for seed in seeds if seed not in found], language, folder):
-        is_right, has_finding = _is_right(programs[seed], executable, seed), Severity.REVIEW in severities[seed]
+        is_right = executable and _is_right(programs[seed], executable, seed)
+        has_finding = Severity.REVIEW in severities[seed]
         if is_right:
             found[seed] = "right with a finding" if has_finding else "right"
         else:
@@ -63,8 +64,20 @@ def _executables(seeds, language, folder):
         support = folder / f"{seed}/porter_acc.h"
         by_support.setdefault(support.read_text() if support.exists() else "", []).append(seed)
     for group in by_support.values():
-        executable = _build(group, language, folder)
-        yield from ((seed, executable) for seed in group)
+        yield from _built_together(group, language, folder)
+
+
+def _built_together(seeds, language, folder):
+    """A program that does not compile gets no executable, and does not take the others with it."""
+    try:
+        executable = _build(seeds, language, folder)
+    except AssertionError:
+        halves = [seeds[::2], seeds[1::2]] if len(seeds) > 1 else []
+        yield from (pair for half in halves for pair in _built_together(half, language, folder))
+        if not halves:
+            yield seeds[0], None
+    else:
+        yield from ((seed, executable) for seed in seeds)
 
 
 def _build(seeds, language, folder):

@@ -28,33 +28,33 @@ class _UnknownExtentError(Exception):
     pass
 
 
-class _Range(NamedTuple):
+class Extent(NamedTuple):
     lowest: Polynomial
     highest: Polynomial
 
 
-def section_of(name: str, region: Region) -> str | None:
-    """Such as `a[1:n-2]`. None unless every use is a subscript whose range is certain."""
+def extent_used(name: str, dimension: int, region: Region) -> Extent | None:
+    """Of one subscript. None unless every use of the array has a subscript whose range is certain."""
     try:
-        ranges = [each for statement in region.statements for each in _Finder(name, region).ranges(statement, {})]
-        lowest = _extreme([each.lowest for each in ranges], -1)
-        highest = _extreme([each.highest for each in ranges], 1)
+        finder = _Finder(name, dimension, region)
+        ranges = [each for statement in region.statements for each in finder.ranges(statement, {})]
+        return Extent(_extreme([each.lowest for each in ranges], -1), _extreme([each.highest for each in ranges], 1))
     except _UnknownExtentError:
         return None
-    return f"{name}[{_spelled(lowest)}:{_spelled(highest - lowest + 1)}]"
 
 
 class _Finder:
-    def __init__(self, name: str, region: Region) -> None:
+    def __init__(self, name: str, dimension: int, region: Region) -> None:
         self._name = name
+        self._dimension = dimension
         self._region = region
         self._values: dict[str, Expression] = {}  # of the region's own variables that are set once
 
-    def ranges(self, node: Node, loops: dict[str, Loop], is_guarded: bool = False) -> Iterator[_Range]:
+    def ranges(self, node: Node, loops: dict[str, Loop], is_guarded: bool = False) -> Iterator[Extent]:
         inner = list(children(node))
         match node:
-            case Element(_, Name(name=self._name), (first, *_)) if not is_guarded:
-                yield self._range(self._polynomial(first, loops), loops)
+            case Element(_, Name(name=self._name), subscripts) if subscripts and not is_guarded:
+                yield self._range(self._polynomial(subscripts[self._dimension], loops), loops)
                 inner = list(node.subscripts)
             case Name(name=self._name) | Jump():
                 raise _UnknownExtentError
@@ -72,7 +72,7 @@ class _Finder:
     def _is_assigned(self, name: str) -> bool:
         return any(use.written and use.name == name for use in self._region.whole.by_key.values())
 
-    def _range(self, subscript: Polynomial, loops: dict[str, Loop]) -> _Range:
+    def _range(self, subscript: Polynomial, loops: dict[str, Loop]) -> Extent:
         lowest = highest = subscript
         for index, loop in reversed(loops.items()):
             if index not in lowest.unknowns | highest.unknowns:
@@ -82,11 +82,11 @@ class _Finder:
             first = self._polynomial(loop.first, loops)
             last = self._polynomial(loop.limit, loops) - int(not loop.inclusive)
             lowest, highest = _at_end(lowest, index, last, first), _at_end(highest, index, first, last)
-        return _Range(lowest, highest)
+        return Extent(lowest, highest)
 
     def _polynomial(self, expression: Expression, loops: dict[str, Loop]) -> Polynomial:
         """Macros stay names, since another build may give them other values."""
-        written = self._region.dialect.unit.code[slice(*expression.span)]
+        written = self._region.dialect.unit.text[slice(*expression.span)]
         match expression:
             case Name(name=name) if name in loops:
                 return Polynomial.of(name)
@@ -142,9 +142,9 @@ def _extreme(values: list[Polynomial], direction: int) -> Polynomial:
     return best
 
 
-def _spelled(polynomial: Polynomial) -> str:
+def spelled(polynomial: Polynomial) -> str:
     text = ""
     for monomial, coefficient in sorted(polynomial.terms.items(), key=lambda term: (-len(term[0]), term)):
-        factors = [*[str(abs(coefficient))] * (abs(coefficient) != 1 or not monomial), *monomial]
+        factors = monomial if abs(coefficient) == 1 and monomial else (str(abs(coefficient)), *monomial)
         text += ("-" if coefficient < 0 else "+") + "*".join(factors)
     return text.removeprefix("+") or "0"

@@ -1,0 +1,92 @@
+"""What a project's directives and regions do with the components of derived types, by name."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from porter.errors import UnreadableError
+from porter.frontends.fortran.records import members_of
+from porter.ir.program import Storage, Symbol, Type
+from porter.offload.directives.variables import Variable
+from porter.offload.fortran.writing import plain
+from porter.offload.inventory.constructs import Construct, constructs_of
+from porter.offload.inventory.program import MAPPING_CLAUSES
+from porter.offload.reading.base import Reader
+from porter.offload.reading.readers import reader_of
+from porter.vendors.project import Project
+
+INDIRECT = frozenset({"allocatable", "pointer"})
+
+_COMPONENT = re.compile(r"%\s*(\w+)")
+_ASSIGNED = re.compile(r"%\s*(\w+)\s*(?:\((?:[^()]|\([^()]*\))*\)\s*)?=(?!=)")
+_CALL = re.compile(r"\bcall\b(?:.*&\s*\n)*.*")
+
+
+@dataclass
+class ComponentUse:
+    reached: set[str] = field(default_factory=set)  # in compute regions, by way of their objects
+    written: set[str] = field(default_factory=set)  # on the device, perhaps
+    updated: set[str] = field(default_factory=set)  # or attached: so the program takes them to be present
+    places: Counter[tuple[str, str]] = field(default_factory=Counter)  # for a directive and a component's path
+    objects: Counter[tuple[str, str]] = field(default_factory=Counter)  # directives that name components of an object
+    mapped_types: set[str] = field(default_factory=set)  # of the objects that data directives name
+    maps_objects: bool = False  # whole ones, that have allocatable or pointer components
+    enters_aliases: bool = False  # dummy arguments or pointers, which may stand for any component
+
+    def add(self, construct: Construct, reader: Reader) -> None:
+        directive, body = construct.directive, construct.body
+        if directive.compute and body:
+            code = reader.unit.code[slice(*body)]
+            self.reached.update(_COMPONENT.findall(code))
+            self.written.update(_ASSIGNED.findall(code), _COMPONENT.findall(" ".join(_CALL.findall(code))))
+        elif directive.name == "routine" and (routine := reader.heading_at(construct.offset)):
+            self.written.update(_ASSIGNED.findall(reader.unit.code, *routine.span))
+        self.updated.update(each.parts[-1].name.lower() for each in directive.variables("self", "device", "attach"))
+        named = directive.variables(*MAPPING_CLAUSES, "delete")
+        self.places.update((directive.name, path_text(each)) for each in named if each.is_member)
+        self.objects.update({(directive.name, each.root.lower()) for each in named if each.is_member})
+        for variable in named if not directive.compute else ():
+            symbol = reader.symbol_of(variable, construct.offset)
+            self.mapped_types.update(map(type_name, [symbol, *held_by(symbol.type)]) if symbol else [])
+            self.maps_objects |= not symbol or has_indirect_parts(symbol.type)
+            self.enters_aliases |= directive.name == "enter data" and not variable.is_member and is_alias(symbol)
+
+
+def component_use(project: Project) -> ComponentUse:
+    """Get it through `project.shared`."""
+    use = ComponentUse()
+    for unit in project.fortran_saying("$acc", "acc_copyin", "acc_create"):
+        if unit.words_starting("acc_copyin") or unit.words_starting("acc_create"):
+            use.enters_aliases = use.maps_objects = True
+        with suppress(UnreadableError):
+            reader = reader_of(unit, project)
+            for construct in constructs_of(reader) if "acc" in unit.words else ():
+                use.add(construct, reader)
+    return use
+
+
+def type_name(symbol: Symbol) -> str:
+    return plain(symbol.type.spelling).partition("(")[2]
+
+
+def held_by(kind: Type) -> list[Symbol]:
+    """The components of a type, and of the objects that they hold. Each type counts once."""
+    found, seen = list(members_of(kind) or []), {kind.spelling}
+    for member in found:
+        if "pointer" not in member.attributes and member.type.spelling not in seen:
+            seen.add(member.type.spelling)
+            found += members_of(member.type) or []
+    return found
+
+
+def has_indirect_parts(kind: Type) -> bool:
+    return any(each.attributes & INDIRECT for each in held_by(kind))
+
+
+def is_alias(symbol: Symbol | None) -> bool:
+    return not symbol or symbol.storage is Storage.PARAMETER or bool(symbol.attributes & {"pointer", "overlaid"})
+
+
+def path_text(variable: Variable) -> str:
+    return "%".join(part.name.lower() for part in variable.parts)

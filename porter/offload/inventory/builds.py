@@ -1,0 +1,61 @@
+"""What a tree's build files say of host threads, beside the OpenACC build."""
+
+import re
+from enum import Enum
+
+from porter.ir.source import Language
+from porter.toolchain.flags import OFFLOAD_MACRO, TURNS_ON_OPENACC
+from porter.vendors.project import Project
+
+_COMMENT = re.compile(r"(?m)(?:^|[ \t])#.*")
+_FOR_GPU_COMPILERS = re.compile(r"(?<![\w.-])-(?:mp|h ?omp)(?![\w.-])(?!=gpu)")
+_FOR_ANY_COMPILER = re.compile(r"(?<![\w.-])-(?:[fq]i?)?openmp\b|(?i:find_package\s*\(\s*OpenMP\b)|\bAC_OPENMP\b")
+_OPENACC_PACKAGE = re.compile(r"(?i:find_package\s*\(\s*OpenACC\b)")
+_CUDA_FORTRAN = re.compile(r"(?<![\w.-])-M?cuda(?![\w.-])")
+_OFFLOADS = re.compile(r"(?i)offload|-mp=gpu")
+_FILES_WITH_FLAGS = (Language.MAKE, Language.CMAKE, Language.BUILD, Language.SCRIPT)
+
+
+class HostThreads(Enum):
+    AS_BEFORE = "the GPU build has them, or no build is in sight"
+    NEVER = "no build has them"
+    CPU_BUILD = "only builds for the CPU have them"
+
+
+def host_threads(project: Project) -> HostThreads:
+    """Get it through `project.shared`."""
+    has_gpu_build = has_threads = shares_build = False
+    for unit in project.units(*_FILES_WITH_FLAGS):
+        text = _COMMENT.sub("", unit.text)
+        if f"-D{OFFLOAD_MACRO}" in text:
+            return HostThreads.CPU_BUILD  # as an earlier run found
+        lines = [line for line in text.splitlines() if ("mp" in line or "MP" in line) and not _OFFLOADS.search(line)]
+        threaded = [line for line in lines if _FOR_GPU_COMPILERS.search(line) or _FOR_ANY_COMPILER.search(line)]
+        is_for_gpu = _is_for_gpu(text)
+        has_gpu_build |= is_for_gpu
+        has_threads |= bool(threaded)
+        shares_build |= any(_is_for_gpu(line) or (is_for_gpu and _FOR_GPU_COMPILERS.search(line)) for line in threaded)
+    if shares_build or not has_gpu_build:
+        return HostThreads.AS_BEFORE
+    return HostThreads.CPU_BUILD if has_threads else HostThreads.NEVER
+
+
+def has_other_openmp_build(project: Project) -> bool:
+    """Whether a build may define `_OPENMP` without being the GPU build."""
+    for unit in project.units(*_FILES_WITH_FLAGS):
+        for line in _COMMENT.sub("", unit.text).splitlines() if "mp" in unit.text.lower() else ():
+            turns_on_threads = _FOR_GPU_COMPILERS.search(line) or _FOR_ANY_COMPILER.search(line)
+            if turns_on_threads and not _is_for_gpu(line) and not _OFFLOADS.search(line):
+                return True
+    return False
+
+
+def gpu_macro(project: Project) -> str:
+    """The macro that is defined in the ported GPU build, and in no other."""
+    return OFFLOAD_MACRO if project.shared(has_other_openmp_build) else "_OPENMP"
+
+
+def _is_for_gpu(text: str) -> bool:
+    switches = (match[0] for match in TURNS_ON_OPENACC.finditer(text))
+    has_openacc = any(each != "-mp=gpu" for each in switches) or _OPENACC_PACKAGE.search(text)
+    return bool(has_openacc or _CUDA_FORTRAN.search(text))

@@ -1,0 +1,132 @@
+"""OpenACC's dynamic reference count at an `exit data`, found by running the program's entries and exits on paper."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+from porter.ir.program import Branch, Loop, Repeat, Statement, children
+from porter.offload.inventory.aliases import (
+    LONGEST_PATH,
+    Alias,
+    Path,
+    alias_moved_by,
+    aliases_of,
+    in_callers,
+    pointer_partners,
+)
+from porter.offload.inventory.program import Move, Program
+
+MANY = 4  # stands for this count and all above it
+Counts = frozenset[int]
+_ANY: Counts = frozenset(range(MANY + 1))
+_ZERO: Counts = frozenset({0})
+_Name = tuple[str, int, Path]  # the data in one procedure: the file, where the procedure starts, and the path
+
+
+class _Event(NamedTuple):
+    offset: int
+    controls: tuple[Statement, ...]  # the loops and branches around it, outermost first
+    move: Move | None = None
+    callee: _Name | None = None
+
+
+def dynamic_counts(alias: Alias, condition: str, program: Program) -> Counts:
+    """Those that the data may have just before the alias's place, whenever `condition` holds."""
+    names = {each.path[-1] for each in aliases_of(alias)}
+    key, project = alias.reader.key, alias.reader.project
+    history = _History(condition)
+    for move in program.moves:
+        if move.is_of_parameter or key(move.variable.parts[-1].name) in names:
+            history.add(alias_moved_by(move, project), move)
+    return history.before(alias)
+
+
+def _name_of(alias: Alias) -> _Name:
+    procedure = alias.reader.heading_at(alias.offset)
+    return alias.reader.unit.path, procedure.span.start if procedure else 0, alias.path
+
+
+class _History:
+    def __init__(self, condition: str) -> None:
+        self._condition = condition
+        self._events: dict[_Name, list[_Event]] = {}
+        self._places: dict[_Name, Alias] = {}
+        self._running: set[tuple[str, _Name]] = set()
+
+    def add(self, alias: Alias, move: Move | None = None, callee: _Name | None = None) -> None:
+        """Notes an event, and for a procedure's first one the calls that lead to it."""
+        name = _name_of(alias)
+        is_new = name not in self._events and len(alias.path) <= LONGEST_PATH
+        self._places[name] = alias
+        self._events.setdefault(name, []).append(_Event(alias.offset, _controls_around(alias), move, callee))
+        for caller in in_callers(alias, through_globals=True) if is_new else ():
+            self.add(caller, callee=name)
+
+    def before(self, alias: Alias) -> Counts:
+        name = _name_of(alias)
+        if ("before", name) in self._running:
+            return _ANY
+        self._running.add(("before", name))
+        on_entry = _union(self.before(each) for each in in_callers(alias, through_globals=True)) or _ZERO
+        self._running.remove(("before", name))
+        seen: dict[int, Counts] = {}
+        self._run(name, on_entry, seen)
+        return seen.get(alias.offset, _ANY)
+
+    def _run(self, name: _Name, counts: Counts, seen: dict[int, Counts]) -> Counts:
+        """The counts after a procedure. `seen` gathers those before each of its events."""
+        alias = self._places.get(name)
+        if not alias or ("run", name) in self._running or any(pointer_partners(alias)):
+            return _ANY
+        self._running.add(("run", name))
+        events = sorted(self._events[name], key=lambda event: event.offset)
+        counts = self._sequence(events, 0, counts, seen)
+        self._running.remove(("run", name))
+        is_left_early = "return" in alias.reader.unit.code[name[1] : events[-1].offset]
+        return _union([counts, *seen.values()]) if is_left_early else counts
+
+    def _sequence(self, events: list[_Event], depth: int, counts: Counts, seen: dict[int, Counts]) -> Counts:
+        for _, grouped in groupby(events, key=lambda event: [each.span for each in event.controls[depth : depth + 1]]):
+            group = list(grouped)
+            if len(group[0].controls) > depth:
+                counts = self._controlled(group, depth, counts, seen)
+                continue
+            for event in group:
+                seen[event.offset] = seen.get(event.offset, frozenset()) | counts
+                counts = self._run(event.callee, counts, {}) if event.callee else self._moved(event.move, counts)
+        return counts
+
+    def _controlled(self, events: list[_Event], depth: int, counts: Counts, seen: dict[int, Counts]) -> Counts:
+        control = events[0].controls[depth]
+        if isinstance(control, Branch):
+            # A directive between two arms may belong to either, so there each event may be skipped.
+            for arm in [events] if len(control.arms) == 1 else [[each] for each in events]:
+                counts |= self._sequence(arm, depth + 1, counts, seen)
+            return counts
+        while not (after := self._sequence(events, depth + 1, counts, seen)) <= counts:
+            counts |= after
+        return counts
+
+    def _moved(self, move: Move | None, counts: Counts) -> Counts:
+        assert move
+        if move.is_entry:
+            after = frozenset(min(count + 1, MANY) for count in counts)
+        else:
+            after = _ZERO if move.finalizes else frozenset(max(count - 1, 0) for count in counts) | (counts & {MANY})
+        return after if move.condition in ("", self._condition) else after | counts
+
+
+def _controls_around(alias: Alias) -> tuple[Statement, ...]:
+    semantics = alias.reader.semantics
+    body = semantics.procedure_at(alias.offset)
+    candidates: Iterable[object] = semantics.statements_in(body) if body else ()
+    found = []
+    while inner := next((s for s in candidates if isinstance(s, Statement) and s.span.holds(alias.offset)), None):
+        if isinstance(inner, Branch | Loop | Repeat):
+            found.append(inner)
+        candidates = children(inner)
+    return tuple(found)
+
+
+def _union(sets: Iterable[Counts]) -> Counts:
+    return frozenset().union(*sets)

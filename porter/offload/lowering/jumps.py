@@ -1,0 +1,49 @@
+"""Jumps out of a `data` region. NVIDIA's compiler ends the region there; OpenMP's `target data` allows none."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from porter.ir.program import Jump, Label, Loop, Node, Repeat, Statement, children, walk
+from porter.ir.source import Span
+from porter.offload.lowering.rewrite import Rewrite
+
+_JUMP_WORD = re.compile(r"\b(?:return|go\s*to|exit|cycle|break|continue)\b")
+
+
+def jumps_out_of(out: Rewrite) -> list[Jump]:
+    body, dialect = out.construct.body, out.dialect
+    if out.directive.name != "data" or not body:
+        return []
+    words = {"".join(each.split()) for each in _JUMP_WORD.findall(dialect.unit.code, *body)}
+    if not words:
+        return []
+    statement = out.construct.statement
+    statements = (statement,) if statement else dialect.semantics.statements_in(body)
+    labels = {each.name for each in walk(*statements) if isinstance(each, Label)} if "goto" in words else set()
+    return [each for each in _unbound(statements, (), out) if each.kind != "goto" or _lands_outside(each, labels, out)]
+
+
+def _lands_outside(jump: Jump, labels: set[str], out: Rewrite) -> bool:
+    return bool(jump.label) and jump.label not in labels and not _is_labelled_inside(jump.label, out)
+
+
+def _is_labelled_inside(label: str, out: Rewrite) -> bool:
+    body = out.construct.body or Span(0, 0)
+    return bool(re.compile(rf"(?m)^[ \t]*0*{re.escape(label)}\b").search(out.dialect.unit.text, *body))
+
+
+def _unbound(nodes: Iterable[Node], loops: tuple[str, ...], out: Rewrite) -> Iterator[Jump]:
+    """`loops` holds the labels of the loops around the nodes, within the region."""
+    for node in (each for each in nodes if isinstance(each, Statement)):
+        if not isinstance(node, Jump):
+            yield from _unbound(children(node), (*loops, node.label) if isinstance(node, Loop | Repeat) else loops, out)
+        elif node.kind in ("return", "goto") or (node.kind != "stop" and _leaves_region(node, loops, out)):
+            yield node
+
+
+def _leaves_region(jump: Jump, loops: tuple[str, ...], out: Rewrite) -> bool:
+    """A `break` may also end a `switch`, and an `exit` any named construct."""
+    code = out.dialect.unit.code[slice(*(out.construct.body or (0, 0)))]
+    if jump.label:
+        return jump.label not in loops and not re.search(rf"\b{re.escape(jump.label)}\s*:", code)
+    return not loops and not (jump.kind == "break" and re.search(r"\bswitch\b", code))
