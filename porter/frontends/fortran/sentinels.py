@@ -13,7 +13,10 @@ from porter.ir.source import Span
 
 _MOST_READINGS = 16
 _CONDITIONAL = ("if", "el", "endif")
-_DIRECTIVE_WORD = re.compile(r"(?i)\s*(?:parallel|kernels|serial|loop|data|enter|exit|update|host_data|end)\b")
+_DIRECTIVE_WORD = re.compile(
+    r"(?i)\s*(?:parallel|kernels|serial|loop|(?:host_)?data|enter|exit|update|end|wait|routine|declare|atomic|cache|set"
+    r"|init|shutdown|target|do|barrier)\b"
+)
 _UP_TO_COMMENT = re.compile(r"""(?:[^!'"]+|'[^']*'|"[^"]*"|['"])*""")
 
 
@@ -126,10 +129,17 @@ def _pragmas(unit: FortranUnit, readings: dict[str, list[SentinelLine]], span: S
         problem = _problem(unit, lines, span, condition) if lines else ""
         if text.strip() or problem:
             found.append(Pragma(" ".join(text.split()), span, offset, condition=condition, problem=problem))
+    # A combination of macros under which no compiler takes the directive is one that no build uses.
+    usable = [each for each in found if not (each.problem and _is_broken(readings[each.condition]))]
+    found = usable if len(usable) > 1 else found
     troubled = [pragma._replace(condition="") for pragma in found if pragma.problem]
-    sound = [pragma for pragma in found if not pragma.problem]
-    # A combination of macros under which the original is no directive at all is one that no build uses.
-    return sound if len(sound) > 1 else troubled[:1] or found
+    return troubled[:1] or found
+
+
+def _is_broken(lines: list[SentinelLine]) -> bool:
+    """Whether its last line goes on to nothing, or clauses follow its end."""
+    loose = (following for line, following in pairwise(lines) if not line.goes_on and not following.continues)
+    return lines[-1].goes_on or any(not _DIRECTIVE_WORD.match(each.text) for each in loose)
 
 
 def _problem(unit: FortranUnit, lines: list[SentinelLine], span: Span, condition: str) -> str:

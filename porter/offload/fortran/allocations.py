@@ -13,6 +13,7 @@ from porter.offload.directives.text import MalformedError, split
 from porter.vendors.project import Project
 
 ALLOCATING_CLAUSES = ("create", "copyin", "device_resident", "link")
+_PORTED = re.compile(r"declare\s*target\s*(?:link\s*)?\(([^()]*)\)")  # as an earlier run left it
 _RENAMING = re.compile(r"(?<!\w)(\w+)[\s&]*=>[\s&]*(\w+)")
 
 
@@ -20,7 +21,7 @@ def declared_names(project: Project) -> dict[str, list[tuple[str, int]]]:
     """For each name in such a `declare`, the file and offset of the directive. What may rename one has none."""
     found: dict[str, list[tuple[str, int]]] = {}
     for unit in project.fortran_saying("declare"):
-        if {"acc", "declare"} <= unit.words:
+        if "declare" in unit.words:
             for name, offset in _declared_in(unit):
                 found.setdefault(name, []).append((unit.path, offset))
     units = project.fortran_saying("=>") if found else ()
@@ -37,6 +38,9 @@ def _declared_in(unit: FortranUnit) -> Iterator[tuple[str, int]]:
                 yield from (
                     (each.root.lower(), pragma.offset) for each in parse(pragma.text).variables(*ALLOCATING_CLAUSES)
                 )
+        for pragma in unit.derived(FortranPragmas).find("omp") if {"omp", "target"} <= unit.words else ():
+            if listed := _PORTED.fullmatch(pragma.text.lower()):
+                yield from ((name, pragma.offset) for name in re.findall(r"\w+", listed[1]))
     except (MalformedError, UnreadableError):
         return  # reported with the directive
 
@@ -64,3 +68,15 @@ def action_of(statement: SourceStatement, unit: FortranUnit) -> Fragment:
         return text.bracketed(text.code.index("("))[1] if text.code.startswith(("if(", "if ")) else text
     except ValueError:
         return text
+
+
+def stands_beside(directive: str, action: Fragment, unit: FortranUnit) -> bool:
+    """Whether an earlier run has written a directive next to a statement, and kept the OpenACC."""
+    index = unit.statement_index(action.span.start + 1)
+    first = index - 2
+    while first > 0 and re.match(r"end\s*(?:associate|if)$", unit.statements[first].code) and index - first < 4:
+        first -= 1
+    start = unit.statements[first].end if first >= 0 else 0
+    end = unit.statements[index].start if index < len(unit.statements) else len(unit.text)
+    between = re.sub(r"[!c*]\$omp|[\s&]", "", unit.lower_text[start:end])
+    return directive.lower().replace(" ", "") in between

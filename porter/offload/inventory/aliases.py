@@ -117,6 +117,19 @@ def may_be_mapped(alias: Alias, program: Program) -> bool:
     return bool(helpers) and not names.isdisjoint(alias.reader.project.shared(_entered_by_callees, helpers))
 
 
+def is_mapped_by_this_name(alias: Alias, program: Program) -> bool:
+    """Whether a data directive may name the variable itself, here or as a caller's or a callee's argument."""
+    reader = alias.reader
+    if not reader.is_local(alias.path[0], alias.offset) or len(alias.path) > 1:
+        return alias.path[-1] in program.placed or (alias.is_parameter and may_be_mapped(alias, program))
+    procedure = reader.heading_at(alias.offset)
+    own = (each for each in constructs_of(reader) if procedure and procedure.span.holds(each.offset))
+    named = (each.directive.variables(*MAPPING_CLAUSES, "present") for each in own if not each.directive.compute)
+    return any(path_of(variable, reader) == alias.path for variables in named for variable in variables) or any(
+        move.path == reader.unit.path and path_of(move.variable, reader) == alias.path for move in program.moves
+    )
+
+
 def _entered_by_callees(project: Project, helpers: tuple[Move, ...]) -> set[str]:
     starts = (alias_moved_by(each, project) for each in helpers)
     return {alias.path[-1] for start in starts for alias in aliases_of(start)}

@@ -4,7 +4,9 @@ import re
 from enum import Enum
 
 from porter.ir.source import Language
+from porter.offload.inventory.program import Programs
 from porter.toolchain.flags import OFFLOAD_MACRO, TURNS_ON_OPENACC
+from porter.vendors.build_needs import has_offload_directives
 from porter.vendors.project import Project
 
 _COMMENT = re.compile(r"(?m)(?:^|[ \t])#.*")
@@ -37,11 +39,25 @@ def host_threads(project: Project) -> HostThreads:
         shares_build |= any(_is_for_gpu(line) or (is_for_gpu and _FOR_GPU_COMPILERS.search(line)) for line in threaded)
     if shares_build or not has_gpu_build:
         return HostThreads.AS_BEFORE
+    has_threads = has_threads or any(_FOR_ANY_COMPILER.search(each.text) for each in project.units(Language.DOCUMENT))
     return HostThreads.CPU_BUILD if has_threads else HostThreads.NEVER
+
+
+def switches_host_threads_off(path: str, project: Project) -> bool:
+    """Whether the port must keep a file's OpenMP for host threads out of the GPU build."""
+    if project.shared(host_threads) is HostThreads.AS_BEFORE or project.shared(_offloads_already):
+        return False
+    return project.shared(Programs).may_join_openacc(path)
+
+
+def _offloads_already(project: Project) -> bool:
+    return any(has_offload_directives(unit.text) for unit in project.units(Language.C, Language.FORTRAN))
 
 
 def has_other_openmp_build(project: Project) -> bool:
     """Whether a build may define `_OPENMP` without being the GPU build."""
+    if project.shared(host_threads) is HostThreads.CPU_BUILD:
+        return True
     for unit in project.units(*_FILES_WITH_FLAGS):
         for line in _COMMENT.sub("", unit.text).splitlines() if "mp" in unit.text.lower() else ():
             turns_on_threads = _FOR_GPU_COMPILERS.search(line) or _FOR_ANY_COMPILER.search(line)

@@ -93,9 +93,15 @@ class Programs:
             if _asks_for_managed_memory(build):
                 self._managed_folders.add(os.path.dirname(build.path))
             self._has_deep_copies |= "deep" in build.text and bool(_DEEP_COPY_FLAG.search(build.text))
+        self._around: dict[str, Program] = {}  # the latest
         self._shared: dict[tuple[str, bool], Program] = {}
 
     def around(self, path: str) -> Program:
+        if path not in self._around:
+            self._around = {path: self._gathered_around(path)}
+        return self._around[path]
+
+    def _gathered_around(self, path: str) -> Program:
         own = self._parts.get(path, Program())
         folder = os.path.dirname(path)
         key = (folder if folder in self._folders_with_main else "\0", own.has_main)
@@ -117,6 +123,14 @@ class Programs:
         folder, there = os.path.dirname(path), os.path.dirname(other)
         is_near = folder == there or not {folder, there} <= self._folders_with_main
         return is_near and not (self._parts.get(path, Program()).has_main and self._parts[other].has_main)
+
+    def may_join_openacc(self, path: str) -> bool:
+        """Whether a file may be part of a program with directives. One with a `main` beside it needs some near."""
+        folder = os.path.dirname(path)
+        with_directives = self.around(path).paths
+        if folder in self._folders_with_main and not self._parts.get(path, Program()).paths:
+            return any(f"{os.path.dirname(each)}/".startswith(f"{folder}/") or not folder for each in with_directives)
+        return bool(with_directives)
 
     def files_saying(self, words: Collection[str], beside: str) -> list[str]:
         """Those of one file's program, itself included, that have any of these words."""

@@ -99,6 +99,9 @@ class Forms:
     def _statement(self, name: str, routine: str, arguments: list[str]) -> str:
         match routine, *arguments:
             case "set_device_num", number, kind:
+                if kind.lower() == "acc_device_host" and not number.isdigit():
+                    self.doubts.append(runtime_names.NUMBERED_HOST)
+                    kind = "acc_device_not_host"
                 # Numbers wrap round: to OpenMP, the number after the last GPU means the host.
                 gpu = number if number == "0" else f"modulo(int({number}), max(1, {_COUNT}))"
                 return f"call omp_set_default_device({_by_type(kind, _HOST, gpu)})"

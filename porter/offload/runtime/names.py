@@ -65,6 +65,10 @@ UNPORTABLE = {
     "acc_prof_unregister": _PROFILING,
     "acc_register_library": _PROFILING,
 }
+NUMBERED_HOST = (
+    "there is one host, so a computed number is taken to pick a GPU, as a build for GPUs alone takes it; "
+    "write acc_device_not_host"
+)
 DIFFERENCES = {
     **dict.fromkeys(
         ["acc_get_property", "acc_get_property_string"],

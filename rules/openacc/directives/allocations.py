@@ -8,9 +8,11 @@ from porter.frontends.fortran.pragmas import FortranPragmas
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.pragmas import Kind, Line
-from porter.ir.source import Language, words_in
-from porter.offload.fortran.allocations import action_of, declared_names
-from porter.offload.fortran.writing import hidden_from_openacc
+from porter.ir.source import Language
+from porter.offload.fortran.allocations import action_of, declared_names, stands_beside
+from porter.offload.fortran.writing import hidden_from_openacc, within
+from porter.offload.lowering.dialect import omp
+from porter.vendors.gpu_presence import may_have_openacc
 from porter.vendors.project import Project
 
 TRIGGERS = {"allocate", "deallocate", "move_alloc", "allocatable", "use"}
@@ -28,13 +30,12 @@ ALLOCATION = Rule(
     example_file="example.f90",
 )
 
-_WHOLE_ASSIGNMENT = re.compile(r"(\w+)\s*=(?!>)\s*(\[.*,\s*\1\b|\[\s*\1\b|\(/\s*\1\b|pack\s*\()?")
+_WHOLE_ASSIGNMENT = re.compile(r"(\w+)\s*=(?!>)")
 _ALLOCATING = re.compile(r"(allocate|deallocate|call\s*move_alloc)\s*\((.*)\)")
 
 
 def check(unit: FortranUnit, project: Project) -> Iterator[Finding]:
-    declared = project.shared(declared_names)
-    if unit.words.isdisjoint(declared):
+    if not project.shared(may_have_openacc) or unit.words.isdisjoint(project.shared(declared_names)):
         return
     yield from _allocating_assignments(unit, project)
     for statement in (each for each in unit.statements if "alloc" in each.code):
@@ -51,7 +52,7 @@ def check(unit: FortranUnit, project: Project) -> Iterator[Finding]:
             continue
         is_new = match[1] == "allocate"
         directive = f"target enter data map(alloc: {names})" if is_new else f"target exit data map(delete: {names})"
-        if _stands_beside(directive, action, unit):
+        if stands_beside(directive, action, unit):
             continue
         lines = hidden_from_openacc([Line(Kind.DIRECTIVE, f"omp {directive}")], unit, project)
         edits = unit.derived(FortranPragmas).around(action.span, [] if is_new else lines, lines if is_new else [])
@@ -60,26 +61,36 @@ def check(unit: FortranUnit, project: Project) -> Iterator[Finding]:
 
 
 def _allocating_assignments(unit: FortranUnit, project: Project) -> Iterator[Finding]:
-    """Those to an array that no `allocate` names, or that grow or pack it."""
     from porter.frontends.fortran.semantics import fortran_semantics
 
     for action in (action_of(each, unit) for each in unit.statements if "=" in each.code):
         match = _WHOLE_ASSIGNMENT.match(action.code)
         if not match or match[1] not in project.shared(declared_names):
             continue
-        if match[2] or match[1] not in project.shared(_names_in_allocations):
-            symbol = fortran_semantics(unit, project).table_at(action.span.start).lookup(match[1])
-            names = _declared_among([action.part(*match.span(1))], unit, project)
-            for name in names if symbol and "allocatable" in symbol.attributes else ():
-                message = f"if this assignment allocates `{name}`, the device's copy does not follow; map it anew"
-                yield ALLOCATION.at(unit, action.span.start, message, severity=Severity.REVIEW, subject="acc declare")
+        symbol = fortran_semantics(unit, project).table_at(action.span.start).lookup(match[1])
+        if symbol and "allocatable" in symbol.attributes and symbol.type.extents:
+            for name in _declared_among([action.part(*match.span(1))], unit, project):
+                yield from _reallocation(name, action, unit, project)
 
 
-def _names_in_allocations(project: Project) -> set[str]:
-    declared = project.shared(declared_names)
-    units = (unit for unit in project.fortran_saying("alloc") if not unit.words.isdisjoint(declared))
-    actions = (action_of(each, unit) for unit in units for each in unit.statements if "alloc" in each.code)
-    return {word for action in actions if _ALLOCATING.fullmatch(action.code) for word in words_in(action.code)}
+def _reallocation(name: str, action: Fragment, unit: FortranUnit, project: Project) -> Iterator[Finding]:
+    """The device's copy is replaced just when the host's is."""
+    from porter.offload.fortran.reshaping import ShapeUnknownError, new_shape
+
+    offset, entering = action.span.start, f"target enter data map(alloc: {name})"
+    try:
+        shape = new_shape(name, offset, unit, project)
+    except ShapeUnknownError:
+        message = f"if this assignment allocates `{name}`, the device's copy does not follow; map it anew"
+        yield ALLOCATION.at(unit, offset, message, severity=Severity.REVIEW, subject="acc declare")
+        return
+    if shape and not stands_beside(entering, action, unit):
+        leaving = omp(f"target exit data map(delete: {name}) if(any(shape({name}) /= {shape}))")
+        around = within(f"if (allocated({name})) then", [leaving], "end if"), [omp(entering)]
+        ahead, behind = (hidden_from_openacc(each, unit, project) for each in around)
+        edits = unit.derived(FortranPragmas).around(action.span, ahead, behind)
+        message = f"if this assignment allocates `{name}`, it now does so on the device too"
+        yield ALLOCATION.at(unit, offset, message, edits, subject="acc declare")
 
 
 def _declared_among(objects: list[Fragment], unit: FortranUnit, project: Project) -> Iterator[str]:
@@ -99,12 +110,3 @@ def _declared_among(objects: list[Fragment], unit: FortranUnit, project: Project
             ):
                 yield unit.spelling(*each.part(0, name.end()).span)
                 break
-
-
-def _stands_beside(directive: str, action: Fragment, unit: FortranUnit) -> bool:
-    """Whether an earlier run has written it, and kept the `declare`."""
-    index = unit.statement_index(action.span.start + 1)
-    start = unit.statements[index - 2].end if index > 1 else 0
-    end = unit.statements[index].start if index < len(unit.statements) else len(unit.text)
-    between = re.sub(r"[!c*]\$omp|[\s&]", "", unit.lower_text[start:end])
-    return directive.lower().replace(" ", "") in between

@@ -8,38 +8,39 @@ from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding
 from porter.ir.source import Source
 from porter.offload import codes
+from porter.offload.inventory.builds import gpu_macro, switches_host_threads_off
 from porter.vendors.gpu_presence import may_have_openacc
 from porter.vendors.project import Project
 
+from ._tests import mentions, retested
+
 TRIGGERS = {"_OPENACC", "_openacc"}
 
-_USE = re.compile(r"defined\s*\(\s*_OPENACC\s*\)|defined\s+_OPENACC\b|\b_OPENACC\b")
-_EITHER = "(defined(_OPENACC) || defined(_OPENMP))"
 _OWN_LINE = re.compile(r"porter: OpenACC kept|#ifndef _OPENACC\s*\n.*porter: cannot port")
 
 
 def check(unit: Source, project: Project) -> Iterator[Finding]:
     if not project.shared(may_have_openacc):
         return
-    from porter.offload.dialects import dialect_of
+    from porter.offload.reading.readers import reader_of
 
-    dialect = dialect_of(unit, project)
-    code = dialect.preprocessor_code
-    if isinstance(unit, CUnit) and not project.settings.keep_openacc:
+    reader, keeps, macro = reader_of(unit, project), project.settings.keep_openacc, gpu_macro(project)
+    code = reader.preprocessor_code
+    if isinstance(unit, CUnit) and not keeps:
         yield from _values(unit)
-    for conditional in dialect.conditionals:
-        guarded = [each for each in conditional.branches if _USE.search(code, *each.directive.argument)]
+    for conditional in reader.conditionals:
+        guarded = [each for each in conditional.branches if mentions(each, code, ["_OPENACC"])]
         line = guarded[0].directive.line if guarded else None
         if not line or _OWN_LINE.search(unit.text, line.start, unit.line_at(line.end).end):
             continue
         if re.search(r"(?i)omp\s+(?:declare\s+)?target\b", unit.text[slice(*conditional.span)]):
             continue  # it chooses between the two models already
-        keeps = project.settings.keep_openacc
         has_directive = re.search(r"(?i)(?:pragma\s+|\$)acc\b", unit.text[slice(*guarded[0].body)])
-        edits = [edit for branch in guarded for edit in _ported_test(branch, code, keeps)]
-        edits += _host_threads_off(conditional, guarded[0], code) if has_directive and not keeps else []
+        edits = [edit for branch in guarded for edit in _ported_test(branch, code, macro, keeps)]
+        if has_directive and not keeps and not switches_host_threads_off(unit.path, project):
+            edits += _host_threads_off(conditional, guarded[0], code, macro)
         if edits:
-            result = "tests for either model" if keeps else "becomes `_OPENMP`"
+            result = "tests for either model" if keeps else f"becomes `{macro}`"
             yield codes.GUARD.at(unit, line.start, f"`_OPENACC` {result}", edits, subject="_OPENACC")
 
 
@@ -52,31 +53,24 @@ def _values(unit: CUnit) -> Iterator[Finding]:
             yield codes.GUARD.at(unit, site.start, "`_OPENACC` becomes `_OPENMP`", [edit], subject="_OPENACC")
 
 
-def _ported_test(branch: Branch, code: str, keeps_openacc: bool) -> list[Edit]:
-    directive = branch.directive
-    uses = list(_USE.finditer(code, *directive.argument))
+def _ported_test(branch: Branch, code: str, macro: str, keeps_openacc: bool) -> list[Edit]:
+    version = "_OPENMP" if macro == "_OPENMP" else f"({macro} * _OPENMP)"
     if not keeps_openacc:
-        return [Edit(*use.span(), use[0].replace("_OPENACC", "_OPENMP")) for use in uses]
-    test = code[slice(*directive.argument)]
-    if "_OPENMP" in test:
+        return retested(branch, code, "_OPENACC", f"defined({macro})", version)
+    if mentions(branch, code, ["_OPENMP", macro]):
         return []
-    if directive.keyword.endswith("def"):
-        start = code.index(directive.keyword, directive.line.start)
-        keyword = directive.keyword.removesuffix("def").removesuffix("n")
-        return [Edit(start, directive.argument.end, f"{keyword} {'!' * directive.keyword.endswith('ndef')}{_EITHER}")]
-    return [Edit(*use.span(), _EITHER if use[0] != "_OPENACC" else "(_OPENACC | _OPENMP)") for use in uses]
+    return retested(branch, code, "_OPENACC", f"(defined(_OPENACC) || defined({macro}))", f"(_OPENACC | {version})")
 
 
-def _host_threads_off(conditional: Conditional, guarded: Branch, code: str) -> list[Edit]:
+def _host_threads_off(conditional: Conditional, guarded: Branch, code: str, macro: str) -> list[Edit]:
     """An earlier branch for host threads would now win over the one with the GPU's directives."""
+    test = "0 /* host threads give way to the GPU */"
+    if macro != "_OPENMP":
+        test = f"defined(_OPENMP) && !defined({macro})"
     edits = []
-    for branch in conditional.branches[: conditional.branches.index(guarded)]:
-        directive = branch.directive
-        if (
-            re.fullmatch(r"(?:defined\W*)?_OPENMP\W*", code[slice(*directive.argument)])
-            and "nd" not in directive.keyword
-        ):
+    for directive in (each.directive for each in conditional.branches[: conditional.branches.index(guarded)]):
+        is_plain = re.fullmatch(r"(?:defined\W*)?_OPENMP\W*", code[slice(*directive.argument)])
+        if is_plain and "nd" not in directive.keyword:
             start = code.index(directive.keyword, directive.line.start)
-            keyword = directive.keyword.removesuffix("def")
-            edits.append(Edit(start, directive.argument.end, f"{keyword} 0 /* host threads give way to the GPU */"))
+            edits.append(Edit(start, directive.argument.end, f"{directive.keyword.removesuffix('def')} {test}"))
     return edits
