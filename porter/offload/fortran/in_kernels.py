@@ -12,7 +12,19 @@ from porter.frontends.fortran.nodes import Concurrent, Where
 from porter.frontends.fortran.scopes import scopes_of
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.pragmas import Line
-from porter.ir.program import Assignment, Evaluate, Name, Node, Operation, Shape, Statement, children, walk
+from porter.ir.program import (
+    Assignment,
+    Element,
+    Evaluate,
+    Name,
+    Node,
+    Operation,
+    Section,
+    Shape,
+    Statement,
+    children,
+    walk,
+)
 from porter.offload import codes
 from porter.offload.compute.region import Region
 from porter.offload.fortran.array_statements import check_replaceable, declared_indices, element_count
@@ -90,7 +102,10 @@ def _array_statements(nodes: Iterable[Node]) -> Iterator[Statement]:
 
 def _is_on_arrays(statement: Statement) -> bool:
     if isinstance(statement, Evaluate) and isinstance(assignment := statement.expression, Assignment):
-        return not assignment.operator and type_of(assignment.target).shape is Shape.ARRAY
+        target = assignment.target
+        has_section = isinstance(target, Element) and any(isinstance(each, Section) for each in target.subscripts)
+        is_array = type_of(target.base if isinstance(target, Element) and has_section else target).shape is Shape.ARRAY
+        return not assignment.operator and is_array
     return isinstance(statement, Where)
 
 
