@@ -157,6 +157,18 @@ def old_standard(words: Sequence[str], index: int) -> Rewrite | None:
     return None
 
 
+def turns_on_openacc(text: str) -> bool:
+    return any(each[0] != "-mp=gpu" for each in TURNS_ON_OPENACC.finditer(text))
+
+
+def with_offload_macro(rewrite: Rewrite) -> Rewrite:
+    """For a flag that switches offloading on: each vendor's form of it, followed by the macro."""
+    definition = f"-D{OFFLOAD_MACRO}"
+    return rewrite._replace(
+        amd=(*(rewrite.amd or ()), definition), nvidia=rewrite.nvidia and (*rewrite.nvidia, definition)
+    )
+
+
 def openacc_flag(words: Sequence[str], index: int) -> Rewrite | None:
     if not words[index].startswith("-"):
         return None

@@ -5,12 +5,15 @@ import re
 from functools import cached_property
 
 from porter.frontends.c.unit import HEADER_SUFFIXES
+from porter.ir.pragmas import KEPT
 from porter.ir.source import Language, Source
 from porter.packs.pack import Requirement
+from porter.toolchain.flags import OFFLOAD_MACRO
 from porter.toolchain.tables import libraries
 from porter.vendors.project import Project
 
 _HIP_HEADER = re.compile(r"(?:hip\w*|roc(?:blas|fft|rand|sparse|solver|prim|tracer|wmma)|rccl)/|(?:.*/)?porter_hip\.h$")
+_OPENACC = re.compile(r"(?i)(?:pragma[ \t]+|\$)acc\b")
 _OPENMP_TARGET = re.compile(
     r"(?im)^[ \t]*(?:#[ \t]*pragma[ \t]+|[!c*]\$)omp[ \t]+(?:begin[ \t]+)?(?:declare[ \t]+)?target\b"
 )
@@ -76,6 +79,24 @@ class BuildNeeds:
             return True
         units = self._project.units(Language.C, Language.FORTRAN)
         return self.is_unknown or bool(self.hipfort_users) or any(has_offload_directives(unit.text) for unit in units)
+
+    @cached_property
+    def loses_openacc(self) -> bool:
+        """Whether a build that only switches OpenACC on would no longer use the GPU."""
+        if self._project.settings.keep_openacc or not self.wants_offload:
+            return False
+        replaced = (each for each in self._project.source_findings if each.edits and each.subject.startswith("acc "))
+        if any(not any(KEPT in edit.text for edit in each.edits) for each in replaced):
+            return True
+        return not any(_OPENACC.search(unit.text) for unit in self._project.units(Language.C, Language.FORTRAN))
+
+    @cached_property
+    def needs_offload_macro(self) -> bool:
+        """Whether the sources tell the GPU build by a macro that the build must define."""
+        project = self._project
+        if any(OFFLOAD_MACRO in edit.text for each in project.source_findings for edit in each.edits):
+            return True
+        return any(OFFLOAD_MACRO in unit.text for unit in project.units(Language.C, Language.FORTRAN))
 
     def _is_asked_for(self, requirement: Requirement) -> bool:
         """Whether a source is changed by a pack whose manifest `requires` this."""

@@ -116,13 +116,22 @@ def test_a_type_may_hold_many_of_itself(tree):
 
 
 @pytest.mark.parametrize(
-    ("body", "is_reported"), [("a = b", True), ("allocate(a(2))\na = b", False), ("allocate(a(2))\na = [a, b]", True)]
+    ("body", "severities"),
+    [
+        ("a = b", ["automatic"]),
+        ("a = [a, b]", ["automatic"]),
+        ("a = 2 * a", []),
+        ("a = 0", []),
+        ("a = f()", ["review"]),
+    ],
 )
-def test_an_assignment_that_allocates_a_declared_array_is_reported(tree, body, is_reported):
-    tree.write("m.f90", "module m\nreal, allocatable :: a(:)\nreal :: b(2)\n!$acc declare create(a, b)\nend module\n")
+def test_an_assignment_that_may_allocate_a_declared_array(tree, body, severities):
+    function = "contains\nfunction f()\nreal, allocatable :: f(:)\nend function\n"
+    tree.write(
+        "m.f90", f"module m\nreal, allocatable :: a(:)\nreal :: b(2)\n!$acc declare create(a, b)\n{function}end\n"
+    )
     tree.write("s.f90", f"subroutine s\nuse m\nb = 1\n{body}\nend\n")
-    reviews = [each for each in tree.findings() if each.rule == "ACC130" and each.severity is Severity.REVIEW]
-    assert len(reviews) == is_reported
+    assert [each.severity.value for each in tree.port() if each.rule == "ACC130"] == severities
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,9 @@ PROGRAMS = Path(__file__).with_name("programs")
 # For each program, the rules of the findings that ask for a person's attention.
 ATTENTION = {
     "loops.c": ["ACC110"],
-    "kernels.c": ["ACC114", "ACC110", "ACC110", "ACC111", "ACC110"],
+    "kernels.c": ["ACC114", "ACC110", "ACC110", "ACC110", "ACC111", "ACC110"],
     "data.c": [],
-    "habits.c": ["ACC114"],
+    "habits.c": ["ACC114", "ACC111"],
     "macros.c": [],
     "managed.c": ["ACC113"],
     "classes.cpp": [],

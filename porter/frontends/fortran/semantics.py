@@ -14,13 +14,15 @@ from porter.frontends.fortran.macros import macros_of
 from porter.frontends.fortran.modules import Finder
 from porter.frontends.fortran.placement import first_executable
 from porter.frontends.fortran.records import member_of
-from porter.frontends.fortran.scopes import PROCEDURES, Scope, scopes_of
+from porter.frontends.fortran.respanning import moved_to
+from porter.frontends.fortran.scopes import PROCEDURES, Scope, is_specification, scopes_of
 from porter.frontends.fortran.statements import Known, Reader
 from porter.frontends.fortran.symbols import Table, table_of
 from porter.frontends.fortran.unit import FortranUnit
 from porter.frontends.surroundings import Surroundings
 from porter.ir.program import (
     UNKNOWN_TYPE,
+    Block,
     Call,
     Element,
     Expression,
@@ -174,7 +176,25 @@ class FortranSemantics:
         return Span(start, statements[last].start if last < len(statements) else len(self._unit.text))
 
     def _reader(self, cursor: Cursor) -> Reader:
-        return Reader(self._unit, cursor, self._expressions, self._text_of, self._locals_at, self._known)
+        return Reader(
+            self._unit, cursor, self._expressions, self._text_of, self._locals_at, self._known, self._included
+        )
+
+    def _included(self, line: Span) -> Statement | None:
+        """What the file that a line includes does, if it holds whole executable statements."""
+        header = next((each.header for each in self._unit.includes if line.holds(each.span.start)), "")
+        file = self._project.shared(Finder).included(self._unit, header) if header else None
+        if not file or any(is_specification(each.code) for each in file.statements):
+            return None
+        macros, cursor = macros_of(self._unit, self._project), Cursor(file, 0, len(file.text))
+        expressions = Expressions(lambda name, _: self.symbol(name, line.start))
+        try:
+            body = Reader(
+                file, cursor, expressions, lambda each: macros.expand(Fragment.of(file, each), file), lambda _: [], {}
+            ).body()
+        except (ValueError, RecursionError):
+            return None
+        return None if cursor.peek() else Block(line, moved_to(body, line))
 
     def _text_of(self, statement: SourceStatement) -> Fragment:
         return macros_of(self._unit, self._project).expand(Fragment.of(self._unit, statement), self._unit)

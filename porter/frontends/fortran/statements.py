@@ -52,7 +52,9 @@ class Reader:
         text_of: Callable[[SourceStatement], Fragment],
         locals_at: Callable[[int], list[Symbol]],
         known: Known,
+        included: Callable[[Span], Statement | None] = lambda _: None,
     ) -> None:
+        self._included = included
         self._unit, self._cursor, self._expressions = unit, cursor, expressions
         self._text_of, self._locals_at, self._known = text_of, locals_at, known
         self._open_loops: list[tuple[str, str]] = []  # terminal label, and the label for jumps
@@ -66,7 +68,7 @@ class Reader:
                 if isinstance(directive, Conditional):
                     found += self._configured(directive)
                 else:
-                    found.append(Unknown(directive.line, ()))
+                    found.append(self._included(directive.line) or Unknown(directive.line, ()))
                     self._cursor.offset = directive.line.end
                 continue
             if not (statement := self._cursor.peek()):
@@ -101,6 +103,8 @@ class Reader:
     def _statement(self, statement: SourceStatement) -> Statement:
         self._last_label = statement.label
         text = self._text_of(statement)
+        if text.code.startswith("include") and (included := self._included(text.span)):
+            return included
         match = _CONSTRUCT.match(text.code)
         if not match or assignment_mark(text):
             return self._action(text)

@@ -37,7 +37,7 @@ class Origins:
         if symbol.storage is Storage.PARAMETER:
             sources = self._arguments_for(name, offset)
             if not sources:
-                return self._in_other_files(Alias(self._dialect, offset, (name,)))
+                return self._in_other_files(Alias(self._reader, offset, (name,)))
         elif symbol.storage is not Storage.LOCAL and name in self._program.placed:
             return Presence.LIKELY
         elif _is_storage(symbol):
@@ -49,7 +49,7 @@ class Origins:
 
     def _in_other_files(self, parameter: Alias) -> Presence:
         """Callers that are out of sight are trusted."""
-        has_callers = any(each.reader.unit is not self._dialect.unit for each in aliases_of(parameter))
+        has_callers = any(each.reader.unit is not self._reader.unit for each in aliases_of(parameter))
         if not has_callers or self._program.has_device_pointers:
             return Presence.LIKELY
         origins = (each for each in aliases_of(parameter) if each.passed and not each.is_parameter)

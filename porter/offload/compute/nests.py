@@ -92,7 +92,7 @@ class _Finder:
         if isinstance(statement, Loop) and is_candidate:
             verdict, reason = self._judge(statement, is_outermost)
             if verdict and region.is_buried(statement):
-                reason = "it stands inside a macro, where no directive can go; write the loop out"
+                reason = "it stands inside a macro or an included file, where no directive can go; write the loop out"
             elif verdict:
                 nest = self._nest_from(statement, verdict, is_outermost)
                 return (is_outermost and self._instead_of_short(nest)) or [nest]

@@ -63,10 +63,7 @@ class Region:
 
     def is_buried(self, statement: Statement) -> bool:
         """Whether it stands inside a macro's expansion or an included file, where no directive can go."""
-        return (
-            self.dialect.may_be_buried(statement)
-            and self._first_at.get(statement.span.start, statement) is not statement
-        )
+        return self.dialect.is_buried(statement, self._first_at.get(statement.span.start, statement))
 
     def directives_in(self, span: Span) -> list[Directive]:
         return [construct.directive for start, construct in self.loop_constructs.items() if span.holds(start)]

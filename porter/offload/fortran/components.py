@@ -10,7 +10,7 @@ from porter.ir.program import Element, Expression, Member, Name, Shape, Statemen
 from porter.offload import codes
 from porter.offload.fortran.component_use import INDIRECT, component_use
 from porter.offload.fortran.derived_types import is_alone, may_be_callers, takes_no_components
-from porter.offload.fortran.writing import plain
+from porter.offload.fortran.writing import is_included, plain
 from porter.offload.lowering.dialect import Item
 from porter.offload.lowering.maps import STRUCTURED
 
@@ -83,7 +83,7 @@ def _reaches(region: Region, statements: Sequence[Statement], unit: FortranUnit)
             continue
         names = (node for node in walk(member) if isinstance(node, Name) and node is not root)
         is_fixed = not any(each.name in changing for each in names) and not _spans_objects([root, *path])
-        text = unit.spelling(*member.span) if is_fixed else ""
+        text = unit.spelling(*member.span) if is_fixed and not is_included(member.span.start, unit) else ""
         attributes = frozenset().union(
             *(each.symbol.attributes for each in path if isinstance(each, Member) and each.symbol)
         )

@@ -15,13 +15,13 @@ from porter.frontends.fortran.pragmas import FortranPragmas
 from porter.frontends.fortran.semantics import FortranSemantics, fortran_semantics
 from porter.ir.findings import Rank
 from porter.ir.pragmas import Kind, Line
-from porter.ir.program import Jump, Loop, Shape, Statement, Storage, Symbol, walk
+from porter.ir.program import Jump, Loop, Node, Shape, Statement, Storage, Symbol, walk
 from porter.ir.source import Span
 from porter.offload import codes
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.variables import Variable
 from porter.offload.fortran import concurrent, constants, labels, managed, purity, targets
-from porter.offload.fortran.writing import code, fresh_name
+from porter.offload.fortran.writing import code, fresh_name, is_included
 from porter.offload.lowering.dialect import Dialect, ImplicitLoops, InnerLoops, Item, omp
 from porter.offload.lowering.rewrite import Rewrite, UntranslatableError
 from porter.offload.reading.fortran import FortranReader
@@ -152,9 +152,8 @@ class FortranDialect(FortranReader, Dialect):
 
         return implicit_loops(statement, region, self.unit)
 
-    def may_be_buried(self, statement: Statement) -> bool:
-        source = self.unit.statement_at(statement.span.start)
-        return source is None or source.code.startswith(("include'", 'include"', "include "))
+    def is_buried(self, statement: Statement, outermost: Node) -> bool:
+        return not isinstance(statement, Configured) and is_included(statement.span.start, self.unit)
 
     def inner_loops(self, statement: Statement, region: Region) -> InnerLoops | None:
         from porter.offload.fortran.in_kernels import inner_loops

@@ -14,7 +14,7 @@ from porter.ir.findings import Edit
 from porter.ir.program import Branch, Call, Name, Node, Shape, Symbol, walk
 from porter.ir.source import Span, words_in
 from porter.offload import codes
-from porter.offload.fortran.writing import code, fresh_name
+from porter.offload.fortran.writing import code, fresh_name, is_included
 
 if TYPE_CHECKING:
     from porter.offload.lowering.rewrite import Rewrite
@@ -71,6 +71,7 @@ def _can_edit(span: Span, unit: FortranUnit, out: Rewrite) -> bool:
         scopes_of(unit).at(offset).program_unit.parent is not None
         and all(each.span.holds(span.start) for each in unit.nesting.around(offset))
         and not out.construct.rivals
+        and not is_included(span.start, unit)
         and not any(edit.start < span.end and span.start < edit.end for edit in out.edits)
         and not any(map(out.dialect.macro, words_in(unit.text[slice(*span)])))
         and span.end <= line.end

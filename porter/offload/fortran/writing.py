@@ -80,3 +80,9 @@ def on_return(lines: list[Line], offset: int, unit: FortranUnit, semantics: Sema
     edits = [edit for each in returns for edit in pragmas.around(each.span, lines, [])]
     ends_in_return = bool(returns) and returns[-1] is statements[-1]
     return edits if ends_in_return else [*edits, pragmas.before(body.end, lines, Rank.NEXT_TO_STATEMENT)]
+
+
+def is_included(offset: int, unit: FortranUnit) -> bool:
+    """Whether the text at an offset only names the file that holds the code."""
+    source = unit.statement_at(offset)
+    return source is None or source.code.startswith(("include'", 'include"', "include "))

@@ -5,7 +5,7 @@ from enum import Enum
 
 from porter.ir.source import Language
 from porter.offload.inventory.program import Programs
-from porter.toolchain.flags import OFFLOAD_MACRO, TURNS_ON_OPENACC
+from porter.toolchain.flags import OFFLOAD_MACRO, turns_on_openacc
 from porter.vendors.build_needs import has_offload_directives
 from porter.vendors.project import Project
 
@@ -72,6 +72,5 @@ def gpu_macro(project: Project) -> str:
 
 
 def _is_for_gpu(text: str) -> bool:
-    switches = (match[0] for match in TURNS_ON_OPENACC.finditer(text))
-    has_openacc = any(each != "-mp=gpu" for each in switches) or _OPENACC_PACKAGE.search(text)
+    has_openacc = turns_on_openacc(text) or _OPENACC_PACKAGE.search(text)
     return bool(has_openacc or _CUDA_FORTRAN.search(text))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from porter.ir.pragmas import Kind, Line, Pragma
-from porter.ir.program import Jump, Loop, Statement, Symbol
+from porter.ir.program import Jump, Loop, Node, Statement, Symbol
 from porter.ir.source import Span
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.variables import Variable
@@ -197,9 +197,9 @@ class Dialect(Reader):
         """Asked of each statement of a region that is no counted loop and lies in no parallel one."""
         return None
 
-    def may_be_buried(self, statement: Statement) -> bool:
-        """Whether its text may be that of a macro or an include line, which then holds other statements too."""
-        return True
+    def is_buried(self, statement: Statement, outermost: Node) -> bool:
+        """`outermost` is the first node that starts where the statement does."""
+        return outermost is not statement
 
     def inner_loops(self, statement: Statement, region: Region) -> InnerLoops | None:
         return None

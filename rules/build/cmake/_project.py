@@ -36,11 +36,11 @@ def _folders_above(path: str) -> list[str]:
     return folders
 
 
-def commands_to_port(unit: Source, project: Project) -> list[Command]:
+def commands_to_port(unit: Source, project: Project, despite_amd_build: bool = False) -> list[Command]:
     """None of a template, of a copy of CMake's own modules, or of a project that builds for AMD already."""
     if unit.path.endswith(".in") or _CMAKES_OWN_MODULE.search(unit.path):
         return []
-    if not project.shared(_folders_with_an_amd_build).isdisjoint(_folders_above(unit.path)):
+    if not despite_amd_build and not project.shared(_folders_with_an_amd_build).isdisjoint(_folders_above(unit.path)):
         return []
     return unit.derived(commands_of)
 

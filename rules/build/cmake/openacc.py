@@ -7,7 +7,7 @@ from porter.frontends.cmake.commands import Command
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Source
 from porter.toolchain.compilers import NVHPC
-from porter.toolchain.flags import ONLY_NVHPC, TURNS_ON_OPENACC, openacc_flag, rewrites
+from porter.toolchain.flags import OFFLOAD_MACRO, ONLY_NVHPC, TURNS_ON_OPENACC, openacc_flag, rewrites, turns_on_openacc
 from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
 
@@ -47,7 +47,8 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
     wanted = TURNS_ON_OPENACC.search(unit.text) or ONLY_NVHPC.search(unit.text) or "OpenACC" in unit.text
     if not (wanted or any(map(NVHPC.fullmatch, unit.words))) or not project.shared(BuildNeeds).wants_offload:
         return
-    commands, use = commands_to_port(unit, project), project.shared(BuildNeeds)
+    use = project.shared(BuildNeeds)
+    commands = commands_to_port(unit, project, despite_amd_build=use.loses_openacc and _has_openacc(unit))
 
     def offload(command: Command, message: str, edits: list[Edit]) -> Finding:
         return fix(
@@ -63,6 +64,8 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
     for command, following in zip(commands, [*commands[1:], None], strict=False):
         if command.name.endswith("find_package") and command.first == "OpenACC":
             edits = [] if command.name.startswith("porter_") else [through_porter(unit, command)]
+            if edits and use.needs_offload_macro:
+                edits.append(line_after(unit, command, "porter_mark_offload_flags()"))
             yield offload(command, "OpenACC -> OpenMP offload", edits)
         elif _names_a_compiler(command, bool(wanted)):
             yield offload(command, f"{command.values[1]} is for the NVIDIA build", only_for_nvidia(unit, command))
@@ -70,6 +73,7 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
             variable = _variable_set_by(command)
             is_done = following and (following.name, following.first) == ("porter_translate_flags", variable)
             edits = [line_after(unit, command, f"porter_translate_flags({variable})")] * bool(variable and not is_done)
+            edits += _macro_definitions(unit, command) if use.needs_offload_macro else []
             yield offload(command, "OpenACC's flags -> those for OpenMP offload", edits)
             yield from _doubtful_flags(unit, command)
     for test in _compiler_tests(commands):
@@ -78,6 +82,19 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
             Edit.insert(test.arguments[-1].span.end, ")"),
         ]
         yield offload(test, "the AMD build takes this branch, with its flags translated", edits)
+
+
+def _has_openacc(unit: Source) -> bool:
+    return turns_on_openacc(unit.text) or bool(re.search(r"(?i:find_package)\s*\(\s*OpenACC\b", unit.text))
+
+
+def _macro_definitions(unit: Source, command: Command) -> list[Edit]:
+    if OFFLOAD_MACRO in unit.text[slice(*command.span)]:
+        return []
+    switches = re.compile(rf"{TURNS_ON_OPENACC.pattern}[^\s;>\")]*").finditer(unit.text, *command.span)
+    is_one_string = command.name in ("set", "string", "set_target_properties")
+    separator = " " if is_one_string or '"' not in unit.text[slice(*command.span)] else ";"
+    return [Edit.insert(each.end(), f"{separator}-D{OFFLOAD_MACRO}") for each in switches]
 
 
 def _names_a_compiler(command: Command, has_openacc: bool) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from porter.frontends.make.statements import Kind, Statement
 from porter.frontends.make.words import Word, shell_commands, words_of
-from porter.ir.source import Source
+from porter.ir.source import Language, Source
 from porter.toolchain import compilers, flags
 from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
@@ -77,6 +77,8 @@ class Build:
 
     @cached_property
     def uses_cuda(self) -> bool:
+        if self.has_amd_build:
+            return False
         if not self.use.wants_hip or all(self.use.is_nvidia_side(os.path.dirname(each.path)) for each in self.units):
             return False
         return (
@@ -87,10 +89,20 @@ class Build:
 
     @cached_property
     def offloads(self) -> bool:
+        if self.has_amd_build:  # which may be one with OpenACC, and then needs OpenMP like the others
+            return self.use.loses_openacc and flags.turns_on_openacc(self.code)
         if flags.TURNS_ON_OPENACC.search(self.code) or self._runs(compilers.NVHPC):
             return self.use.wants_offload
         # Only NVHPC has the modules that hipfort replaces, whatever wrapper it is called through.
         return self._runs(compilers.FORTRAN) and bool(self.own(self.use.hipfort_users))
+
+    @cached_property
+    def offloads_fortran(self) -> bool:
+        return (
+            self.offloads
+            and bool(self.own(set(self.project.paths(Language.FORTRAN))))
+            and self._runs(compilers.FORTRAN)
+        )
 
     def _runs(self, compiler: re.Pattern[str]) -> bool:
         in_recipes = any(each.runs(compiler) for each in self.invocations)
@@ -201,4 +213,4 @@ def build_of(unit: Source, project: Project) -> Build | None:
     if unit.path not in files.units or files.for_gpus.isdisjoint(paths):
         return None
     build = project.shared(Build, paths)
-    return build if not build.has_amd_build and (build.uses_cuda or build.offloads) else None
+    return build if build.uses_cuda or build.offloads else None

@@ -77,6 +77,8 @@ class Translators:
 
     def _openacc_flag(self, words: Sequence[str], index: int) -> Rewrite | None:
         found = flags.openacc_flag(words, index)
+        if found and found.amd == (flags.OFFLOAD,) and self._build.use.needs_offload_macro:
+            found = flags.with_offload_macro(found)
         return found._replace(nvidia=None) if found and self._build.project.settings.keep_openacc else found
 
     def _library(self, words: Sequence[str], index: int) -> Rewrite | None:

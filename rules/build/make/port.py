@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from porter.frontends.make.statements import Kind
+from porter.frontends.make.statements import Kind, Statement
 from porter.ir.findings import Finding
 from porter.ir.source import Source
+from porter.toolchain.flags import OFFLOAD_MACRO, turns_on_openacc
 from porter.vendors.project import Project
 from porter.vendors.styles import keeps_cuda_spelling
 
@@ -44,6 +45,7 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
         findings += own
         if not any(finding.edits for finding in own):
             findings += port_tests(unit, build, statement)
+            findings += _left_on_openacc(statement, unit, build)
     if not is_ported(unit):
         findings += port_recipes(unit, build)
     findings += join_hipfort(unit, build)
@@ -64,8 +66,19 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
         yield finding._replace(edits=(*preamble, *finding.edits), needs=sections) if is_fix else finding
 
 
+def _left_on_openacc(statement: Statement, unit: Source, build: Build) -> Iterator[Finding]:
+    is_used = statement.kind in (Kind.ASSIGNMENT, Kind.RECIPE, Kind.EXPRESSION) and "echo" not in statement.text
+    if is_used and turns_on_openacc(statement.text) and build.use.loses_openacc:
+        macro = f" -D{OFFLOAD_MACRO}" if build.use.needs_offload_macro else ""
+        message = (
+            "this still switches OpenACC on, which now gives a serial CPU program; "
+            f"write $(if $(ON_AMD),-fopenmp --offload-arch=$(OFFLOAD_ARCH),-mp=gpu){macro}"
+        )
+        yield NOT_PORTED.at(unit, statement.body.start, message, subject="-acc")
+
+
 def _sections_for(build: Build) -> tuple[str, ...]:
     if not build.uses_cuda:
-        return ("make/host_flags",)
+        return ("make/host_flags", *(["make/fortran_offload"] if build.offloads_fortran else []))
     on_nvidia = [] if keeps_cuda_spelling(build.project) else ["make/nvidia_platform"]
     return ("make/stand_in", *on_nvidia, *build.use.stand_in_sections)

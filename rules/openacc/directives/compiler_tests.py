@@ -42,11 +42,11 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
         if not any(mentions(each, code, _NVIDIA) for each in branches) or mentions(branches[0], code, [macro]):
             continue
         taken = outcomes(conditional, code, _for_amd)
-        lost, kept = [], []
-        for branch, is_taken in zip(branches, taken, strict=True):
-            if _has_directives(branch, reader):
-                (lost if is_taken is False else kept).append(branch)
-        if not lost or kept:
+        with_directives = {
+            each: seen for each, seen in zip(branches, taken, strict=True) if _has_directives(each, reader)
+        }
+        lost = [each for each, seen in with_directives.items() if seen is False]
+        if not lost or len(lost) < len(with_directives):
             continue
         offset = branches[0].directive.line.start
         tests = ((each, name) for each in branches for name in _NVIDIA if not name.endswith("_"))

@@ -35,13 +35,21 @@ macro(porter_stand_in_for_OpenACC)
     endif()
     set(OpenACC_${porter_language}_FOUND TRUE)
     set(OpenACC_${porter_language}_FLAGS ${porter_flag})
-    set(OpenACC_${porter_language}_OPTIONS ${porter_flag})
+    set(OpenACC_${porter_language}_OPTIONS ${porter_flag} -DPORTER_OFFLOAD)
     if(NOT TARGET OpenACC::OpenACC_${porter_language})
       add_library(OpenACC::OpenACC_${porter_language} INTERFACE IMPORTED GLOBAL)
       set_target_properties(OpenACC::OpenACC_${porter_language} PROPERTIES
         INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:${porter_language}>:${porter_flag}>"
+        INTERFACE_COMPILE_DEFINITIONS PORTER_OFFLOAD
         INTERFACE_LINK_OPTIONS ${porter_flag})
     endif()
+  endforeach()
+endmacro()
+
+# For a tree whose sources tell the GPU build from a threaded one by this macro.
+macro(porter_mark_offload_flags)
+  foreach(porter_language C CXX Fortran)
+    string(APPEND OpenACC_${porter_language}_FLAGS " -DPORTER_OFFLOAD")
   endforeach()
 endmacro()
 
@@ -69,6 +77,8 @@ function(porter_offload target)
       endif()
       set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:${language}>:${flags}>")
       set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "$<$<LINK_LANGUAGE:${language}>:${flags}>")
+    elseif(ON_AMD AND id STREQUAL "Flang")
+      message(WARNING "${target}: Classic Flang, the amdflang before ROCm 7, offloads little of OpenMP")
     elseif(ON_AMD AND id STREQUAL "GNU")
       message(WARNING "${target}: GCC runs OpenMP target regions on the CPU unless it was built for AMD GPUs")
     endif()
