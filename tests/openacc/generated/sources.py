@@ -72,8 +72,9 @@ class _Writer:
         return text
 
     def procedures(self):
-        for self.procedure in reversed(self.program.procedures):
-            yield self.definition(self.procedure)
+        for procedure in reversed(self.program.procedures):
+            self.procedure = procedure
+            yield self.definition(procedure)
         self.procedure = None
 
 
