@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from porter import __version__
-from porter.cli import explain, port, scan, verify
+from porter.cli import explain, port, scan, trace, verify
 from porter.cli.help import FittedCommand
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app.command(cls=FittedCommand)(port.apply)
 app.command(cls=FittedCommand)(port.accept)
 app.command(cls=FittedCommand)(port.undo)
 app.command(cls=FittedCommand)(verify.verify)
+app.command(cls=FittedCommand)(trace.trace)
+app.command(cls=FittedCommand)(trace.compare)
 app.command(cls=FittedCommand)(explain.explain)
 
 

@@ -12,6 +12,7 @@ import typer
 
 from porter.cli.options import SHARED_OPTIONS, Option, settings_for
 from porter.engine.analysis import Analysis, analyse
+from porter.paths import lies_in
 from porter.settings import Settings
 
 _SECONDS_BEFORE_A_PROGRESS_BAR = 0.5
@@ -60,6 +61,15 @@ def _taking_shared_options(run: Callable[..., None], own: list[inspect.Parameter
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def settings_for_a_copy(settings: Settings, root: str, output: str) -> Settings:
+    """The copy must stand on its own, and must not take in an earlier one."""
+    from porter.output.copying import check_output_folder
+
+    check_output_folder(output, root)
+    inside = [os.path.join(os.path.abspath(output), "")] if lies_in(output, root) else []
+    return settings._replace(self_contained=True, exclude=(*settings.exclude, *inside))
 
 
 def in_colour(stream: Any) -> bool:

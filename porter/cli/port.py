@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from porter.cli.common import analyse_with_progress, in_colour, over_a_tree, with_settings
+from porter.cli.common import analyse_with_progress, in_colour, over_a_tree, settings_for_a_copy, with_settings
 from porter.engine.plan import Refusal, plan
 from porter.errors import PorterError
 from porter.ir.findings import Finding, Severity
@@ -72,11 +72,7 @@ def apply(
 
     root = common_folder(paths)
     if output:
-        copying.check_output_folder(output, root)
-        settings = settings._replace(self_contained=True)
-        if lies_in(output, root):
-            settings = settings._replace(exclude=(*settings.exclude, os.path.join(os.path.abspath(output), "")))
-        analysis = analyse_with_progress(paths, settings)
+        analysis = analyse_with_progress(paths, settings_for_a_copy(settings, root, output))
         outcome = copying.write_copy(paths, root, plan(analysis), output)
     else:
         outcome = patching.Outcome([], [])

@@ -1,7 +1,6 @@
 """`porter scan`."""
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -11,9 +10,8 @@ from typing import Annotated
 import typer
 
 from porter.cli.common import analyse_with_progress, in_colour, over_a_tree
-from porter.errors import PorterError
+from porter.cli.report_file import check_report_file, write_report_file
 from porter.ir.findings import Severity
-from porter.paths import start_of
 from porter.report.readiness import Readiness, assess
 from porter.settings import Settings
 
@@ -50,12 +48,12 @@ def scan(
 ) -> None:
     """Report what stands between a code and an AMD machine, and what to do first."""
     if output:
-        _check_output(output)
+        check_report_file(output, _START_OF_A_REPORT)
     report = assess(analyse_with_progress(paths, settings), paths)
     form = form or _BY_SUFFIX.get(os.path.splitext(output or "")[1].lower(), Format.TEXT)
     parts = _rendered(report, form, details, to_file=bool(output))
     if output:
-        _write(output, map(str.encode, parts))
+        write_report_file(output, map(str.encode, parts))
     else:
         sys.stdout.buffer.writelines(map(str.encode, parts))
     if fail_on and any(number and severity.reaches(fail_on) for severity, number in report.work.counts.items()):
@@ -77,20 +75,3 @@ def _rendered(report: Readiness, form: Format, details: bool, to_file: bool) -> 
     if form is Format.MARKDOWN:
         return markdown.render(report, details)
     return json_report.render(report) if form is Format.JSON else sarif.render(report)
-
-
-def _check_output(path: str) -> None:
-    """Before the analysis, which may take a while."""
-    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
-        raise PorterError(f"{path}: --output needs the name of a file, in a folder that exists")
-    if os.path.isfile(path) and os.path.getsize(path) and not re.match(_START_OF_A_REPORT, start_of(path)):
-        raise PorterError(f"{path}: this file is no report of porter's, so it is not overwritten")
-
-
-def _write(path: str, parts: Iterator[bytes]) -> None:
-    from porter.output import writer
-
-    is_special = os.path.exists(path) and not os.path.isfile(path)  # a pipe or a device must not be replaced
-    real = os.path.realpath(path)
-    with open(path, "wb") if is_special else writer.replacing(real, real if os.path.exists(real) else None) as file:
-        file.writelines(parts)

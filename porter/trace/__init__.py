@@ -1,0 +1,1 @@
+"""Finds the first launch whose results differ between two runs: `porter trace` and `porter compare`."""

@@ -1,0 +1,1 @@
+"""Matches two traces, and judges their differences."""

@@ -1,0 +1,202 @@
+/* Written by `porter trace`: records CUDA's and HIP's launches, library calls, copies and allocations. */
+#ifndef PORTER_TRACE_GPU_H
+#define PORTER_TRACE_GPU_H
+#pragma GCC system_header
+#include "porter_trace.h"
+
+#if !defined(__cplusplus) || defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
+#elif defined(__HIP_PLATFORM_AMD__) || defined(__HIP__)
+#define PORTER_TRACE_API(name) hip##name
+#elif defined(__CUDACC__) || __has_include(<cuda_runtime_api.h>)
+#define PORTER_TRACE_API(name) cuda##name
+#endif
+
+#ifndef PORTER_TRACE_API /* C, or a build without a GPU */
+#define PORTER_TRACE_CALL(...) (void)0
+#define PORTER_TRACE_RESULT (void)0
+#define PORTER_TRACE_ARGUMENT(variable, ...) (__VA_ARGS__)
+#define PORTER_TRACE_CAPTURES(change) (void)0
+#else
+#define PORTER_TRACE_CALL(kind, ...) (void)::porter_trace::Call(::porter_trace::kind, __VA_ARGS__)
+#define PORTER_TRACE_RESULT ::porter_trace::Result()
+#define PORTER_TRACE_ARGUMENT(variable, ...) ::porter_trace::argument(variable, __VA_ARGS__)
+#define PORTER_TRACE_CAPTURES(change) (void)(::porter_trace::memory().captures += (change))
+
+extern "C++" {
+#if defined(__HIP_PLATFORM_AMD__) || defined(__HIP__)
+#include <hip/hip_runtime.h>
+#else
+#include <cuda_runtime_api.h>
+#endif
+#include "porter_trace_layouts.h"
+#include "porter_trace_memory.h"
+
+namespace porter_trace {
+
+enum Kind {
+  launch,        /* its arguments lead to its data */
+  blind_launch,  /* they cannot be seen, so every allocation is summarised */
+  transfer,
+  allocation,
+  host_allocation
+};
+
+/* Places in a call's list of arguments, for those that are no variable of the site. */
+enum { size_argument = -1, pitch_argument = -2, height_argument = -3, source_argument = -4, host_scalar = 1 << 16 };
+
+/* A temporary that lives from before a call's arguments are evaluated until the call has been made. */
+class Call {
+ public:
+  static Call *&current() {
+    static thread_local Call *call;
+    return call;
+  }
+
+  Call(Kind kind, const char *name) : kind(kind), name(name) { start(); }
+
+  /* A site in a macro is a site of its own at each `line` that uses the macro. */
+  Call(Kind kind, int site, const char *description, const char *file = nullptr, int line = 0) : kind(kind) {
+    start();
+    if (memory().captures > 0) return; /* waiting would end the capture; the graph's launch is recorded instead */
+    std::string text;
+    if (file) {
+      unsigned mixed = site + 7919u * line;
+      for (const char *each = file; *each; each++) mixed = mixed * 31 + *each;
+      site = (int)(mixed >> 1) | 1;
+      text = std::string(description) + " " + std::to_string(line) + " " + file;
+    }
+    is_watched = porter_trace_begin(site, file ? text.c_str() : description);
+    this->site = site;
+    if (is_watched) earlier_error = PORTER_TRACE_API(PeekAtLastError)();
+  }
+
+  ~Call() { finish(0); }
+
+  void note(int variable, const void *pointer, const Layout *layout) {
+    if (variable == pitch_argument) pitch = (const size_t *)pointer;
+    else if (is_watched || name) arguments.push_back(Argument{variable, (const char *)pointer, layout});
+  }
+
+  void note_number(int variable, size_t number) {
+    if (variable == size_argument) bytes = number;
+    if (variable == height_argument) height = number;
+  }
+
+  void note_object(int variable, const void *object, size_t size) {
+    if (is_watched) objects.emplace_back(variable, std::string((const char *)object, size));
+  }
+
+  void note_allocated_type(const Layout *layout) { allocated_type = layout; }
+
+  void finish(long long status) {
+    if (current() != this) return;
+    current() = outer;
+    if (name && !status && !arguments.empty() && memory().captures <= 0) note_allocation();
+    if (!is_watched) return;
+    /* After a failure no further call is made, since on ROCm 6 that would hide it from the program. */
+    int error = PORTER_TRACE_API(PeekAtLastError)();
+    if (!status && error != earlier_error) status = error;
+    if (!status) status = PORTER_TRACE_API(DeviceSynchronize)();
+    porter_trace_site = site, porter_trace_watching = 1;
+    if (!status) record(error == 0);
+    porter_trace_done(status);
+  }
+
+ private:
+  struct Argument {
+    int variable;
+    const char *pointer;
+    const Layout *layout;
+  };
+
+  void start() {
+    outer = current();
+    current() = this;
+  }
+
+  void note_allocation() {
+    char *start = *(char *const *)arguments[0].pointer;
+    size_t size = pitch ? *pitch * height : bytes;
+    if (!start || !size) return;
+    if (kind == host_allocation) __builtin_memset(start, 0, size);
+    else memory().allocated(start, size, pitch ? *pitch : 0, bytes, allocated_type, name);
+  }
+
+  void record(bool had_no_error) {
+    Recorder recorder;
+    if (kind == transfer && !arguments.empty()) {
+      const Layout *layout = nullptr;
+      const char *target = nullptr;
+      for (const Argument &each : arguments) {
+        if (each.variable != source_argument) target = each.pointer;
+        if (each.layout && (!layout || each.variable != source_argument)) layout = each.layout;
+      }
+      if (target) recorder.copied(target, bytes, layout);
+    } else {
+      /* The order in which arguments are evaluated differs between compilers. */
+      std::sort(arguments.begin(), arguments.end(), [](const Argument &a, const Argument &b) { return a.variable < b.variable; });
+      std::sort(objects.begin(), objects.end());
+      for (const Argument &each : arguments) recorder.saw(each.pointer, each.layout);
+      for (const Argument &each : arguments) recorder.follow(each.variable % host_scalar, each.pointer, each.layout, each.variable >= host_scalar);
+      for (const auto &each : objects) recorder.search(each.first % host_scalar, each.second.data(), each.second.size());
+      if (kind == blind_launch) recorder.everything();
+    }
+    if (had_no_error) (void)PORTER_TRACE_API(GetLastError)(); /* asking about a host pointer sets one */
+  }
+
+  Kind kind;
+  const char *name = nullptr;
+  Call *outer = nullptr;
+  bool is_watched = false;
+  int site = 0, earlier_error = 0;
+  size_t bytes = 0, height = 1;
+  const size_t *pitch = nullptr;
+  const Layout *allocated_type = nullptr;
+  std::vector<Argument> arguments;
+  std::vector<std::pair<int, std::string>> objects;
+};
+
+template <class Value> void note(Call &, int, const Value &, Rank<0>) {}
+
+template <class Value> When<std::is_class<Value>::value> note(Call &call, int variable, const Value &object, Rank<1>) {
+  call.note_object(variable, std::addressof(object), sizeof object);
+}
+
+template <class Value> When<std::is_integral<Value>::value> note(Call &call, int variable, Value number, Rank<1>) { call.note_number(variable, number); }
+
+template <class Value> When<!std::is_function<Value>::value> note(Call &call, int variable, Value *pointer, Rank<2>) {
+  call.note(variable, (const void *)pointer, pointee_layout<Value>(Rank<1>()));
+}
+
+template <class Value> void note(Call &call, int variable, Value **pointer, Rank<3>) {
+  call.note(variable, (const void *)pointer, &layout_of<Value *>());
+  call.note_allocated_type(pointee_layout<Value>(Rank<1>()));
+}
+
+/* By value, since a bit field or a static constant cannot be bound to a reference. */
+template <class Value> When<!std::is_class<Value>::value && !std::is_union<Value>::value, Value> argument(int variable, Value value) {
+  if (Call::current()) note(*Call::current(), variable, value, Rank<3>());
+  return value;
+}
+
+template <class Value, class Plain = typename std::decay<Value>::type>
+When<std::is_class<Plain>::value || std::is_union<Plain>::value, Value &&> argument(int variable, Value &&value) {
+  if (Call::current()) note(*Call::current(), variable, value, Rank<3>());
+  return static_cast<Value &&>(value);
+}
+
+/* `(Result(), call())` hands on the call's status. For a call without one, the comma is the built-in one. */
+struct Result {};
+
+template <class Value> When<std::is_enum<Value>::value, long long> status_of(Value status, Rank<1>) { return (long long)status; }
+template <class Value> long long status_of(const Value &, Rank<0>) { return 0; }
+
+template <class Value> Value operator,(Result, Value result) {
+  if (Call::current()) Call::current()->finish(status_of(result, Rank<1>()));
+  return result;
+}
+
+}
+}
+#endif
+#endif

@@ -1,0 +1,95 @@
+"""CUDA and HIP: the copy runs against a stand-in for the runtime, and compiles with the real compilers."""
+
+import os
+import shutil
+
+import pytest
+
+from porter.trace.compare.results import Cause
+from tests.toolchains import HIP_RELEASES, HOME, compile_hip, require, run
+from tests.trace.tracing import Program, compare, compared_names, sample
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return sample(tmp_path_factory.mktemp("cuda"), "launches.cu")
+
+
+@pytest.fixture(scope="module")
+def copy(original):
+    return original.traced().built_for_cuda_on_cpu()
+
+
+def test_pointers_are_followed_into_allocations_and_structs(copy):
+    comparison = compare(copy.run(), copy.run(PORTER_TRACE_FILL="poison"))
+    assert copy.result.stdout == "20 60\n"  # no argument is evaluated twice
+    assert comparison.first.variable == "fields -> fields.density#4"  # which is added to, but never set
+    fields = {"particles+0", "particles+12", "particles+16"}
+    assert compared_names(comparison) >= {"values", "on_device -> fields.density#4", "order#6", "host", *fields}
+
+
+def test_fresh_memory_is_the_same_in_each_run(copy):
+    assert compare(copy.run(), copy.run()).first is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "launch", "cause", "variable"),
+    [
+        ("i / 10", "i / 11", "place<<<", Cause.VALUES, "particles+12"),
+        ("(7 * i) % N", "(7 * i + 7) % N", "LAUNCH(number", Cause.VALUES, "order#6"),
+        ("halve<<<grid, 256>>>", "halve<<<grid, 2048>>>", "halve<<<", Cause.FAILED, ""),
+        ("by_value<<<grid, 256>>>(fields);", "", "by_value<<<", Cause.SEQUENCE, ""),
+    ],
+)
+def test_a_fault_is_found_at_its_launch(original, copy, old, new, launch, cause, variable):
+    first = compare(copy.run(), original.changed(old, new).traced().built_for_cuda_on_cpu().run()).first
+    assert (first.site.line, first.cause, first.variable) == (original.line_of(launch), cause, variable)
+
+
+def test_the_copy_compiles_with_nvcc(original):
+    nvcc = shutil.which("nvcc") or require(HOME / "cuda/bin/nvcc")
+    run(nvcc, "-std=c++11", "-Werror", "all-warnings", "-c", "-o", os.devnull, *original.traced().sources())
+
+
+@pytest.mark.parametrize("release", HIP_RELEASES)
+def test_the_copy_of_the_port_compiles_for_amd(original, release):
+    port = original.ported().changed("place<<<grid, 256>>>(", "hipLaunchKernelGGL(place, grid,\n 256, 0, 0, ")
+    traced = port.traced()
+    assert not traced.gaps
+    assert traced.sources()[0].read_text().count("PORTER_TRACE_CALL(launch") == 5
+    compile_hip(*traced.sources(), "-Werror", "-Wno-unused-command-line-argument", release=release)
+
+
+CUDA_FORTRAN = """
+program main
+  use cudafor
+  real, device, allocatable :: a(:, :)
+  real :: total
+  allocate(a(30, 4))
+  call fill<<<4, 30>>>(a, 1.5)
+  total = 0
+  !$cuf kernel do(2) <<<*, *>>>
+  do j = 1, 4
+    do i = 1, 30
+      total = total + a(i, j)
+    end do
+  end do
+contains
+  subroutine fill(a, value)
+    real :: a(:, :)
+    a = value
+  end subroutine
+end program
+"""
+CUDAFOR = "module cudafor\ncontains\ninteger function cudaDeviceSynchronize()\ncudaDeviceSynchronize = 0\nend\nend\n"
+
+
+def test_cuda_fortran_is_traced_through_copies_on_the_host(tmp_path):
+    def trace_of(source):
+        traced = Program(tmp_path, {"main.cuf": source}).traced()
+        plain = (traced.folder / "main.cuf").read_text().replace("real, device,", "real,").replace("<<<4, 30>>>", "")
+        return Program(tmp_path, {"main.f90": CUDAFOR + plain}).built().run()
+
+    comparison = compare(trace_of(CUDA_FORTRAN), trace_of(CUDA_FORTRAN.replace("1.5", "2.5")))
+    assert (comparison.first.site.line, comparison.first.variable) == (7, "a")
+    assert compared_names(comparison) == {"a", "total"}
