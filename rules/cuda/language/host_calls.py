@@ -35,6 +35,7 @@ _MACRO = "PORTER_HOST_CALL"
 _CALLED = re.compile(r"(?<![\w.>])(\w+)\s*\(")
 # A project's own overload of these may stand beside one that the GPU has.
 _ALSO_ON_GPU = {*MATH_FUNCTIONS, *"min max abs printf malloc free memcpy memset assert clock swap".split()}
+_ONLY_ON_HOST = {"exit", "abort", "fprintf", "fflush", "fputs", "puts", "perror", "rand", "drand48"}
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
@@ -71,6 +72,8 @@ def _calls_in(unit: CUnit, project: Project, function: Declared) -> Iterator[Fin
 def _is_host_only(name: Expression, names: Names) -> bool:
     """A word that may be a macro for `__device__`, from a header that is not in sight, rules that out."""
     meanings = names.meanings(name)
+    if not meanings and name.name in _ONLY_ON_HOST:
+        return not names.macros(name.name)
     return (
         bool(meanings)
         and not names.macros(name.name)

@@ -56,28 +56,66 @@ def _may_be_a_head(unit: CUnit, site: Site) -> bool:
 
 
 def _function_at(unit: CUnit, offset: int) -> Declared | None:
-    """Not a specialisation, nor an explicit instantiation: each may have a space of its own."""
     declared = syntax_of(unit).declared_at(offset)
-    is_function = declared and declared.kind is Entity.FUNCTION and declared.template != ()
+    is_function = declared and declared.kind is Entity.FUNCTION
     return declared if is_function and not unit.is_unseen(offset) else None
 
 
 def _mended(unit: CUnit, function: Declared, functions: list[Declared], project: Project) -> Iterator[Finding]:
+    if _is_instance(function):
+        yield from _like_its_template(unit, function, functions, project)
+        return
+    functions = [each for each in functions if not _is_instance(each)]
     same = [each for each in functions if _signature(each) == _signature(function) and _can_meet(each, function)]
     if len({(unit_of(each).path, each.start) for each in same if each.body}) > 1:
         return  # alternatives, such as one for the CPU and one for the GPU
     spaces = {each: space_of(each, names_in(unit_of(each), project)) for each in same}
-    if len({each.owner for each in same if each.owner and each.owner.kind is Entity.RECORD}) > 1:
+    if len(set(filter(None, map(_class_of, same)))) > 1:
         return  # members of namesakes, or of two specialisations
     wanted = Space.UNSTATED
     for space in spaces.values():
         wanted |= space
     if wanted is Space.DEVICE and _can_stay_a_host_overload(function, same):
         return
-    if wanted in MACRO_FOR and spaces[function] != wanted:
+    yield from _given(unit, function, spaces[function], wanted)
+
+
+def _is_instance(function: Declared) -> bool:
+    """A specialisation, which has `template <>`, or an explicit instantiation, which has `template` alone."""
+    if function.template is not None or not function.parent:
+        return function.template == ()
+    return "template" in function.code[function.parent.start : function.start].split()
+
+
+def _like_its_template(
+    unit: CUnit, function: Declared, functions: list[Declared], project: Project
+) -> Iterator[Finding]:
+    """clang matches a specialisation or an instantiation only with a template of the same space."""
+    primary = (each for each in functions if not _is_instance(each) and _scope_of(each) == _scope_of(function))
+    spaces = {space_of(each, names_in(unit_of(each), project)) for each in primary}
+    if len(spaces) == 1:
+        yield from _given(unit, function, space_of(function, names_in(unit, project)), spaces.pop())
+
+
+def _given(unit: CUnit, function: Declared, space: Space, wanted: Space) -> Iterator[Finding]:
+    if wanted in MACRO_FOR and space != wanted and space in wanted:
         edit = Edit.insert(_start_of_specifiers(function), f"{MACRO_FOR[wanted]} ")
         message = f"{function.name} gets the execution space of its other declaration"
         yield REDECLARED.at(unit, function.site.start, message, [edit], needs=[SUPPORT_SECTION], subject=function.name)
+
+
+def _class_of(function: Declared) -> Declared | None:
+    """The class in whose body it is declared as a member."""
+    owner = function.owner
+    return owner if owner and owner.kind is Entity.RECORD and "friend" not in function.specifiers else None
+
+
+def _scope_of(function: Declared) -> str:
+    """The name of its class or namespace."""
+    around = [each for each in function.ancestors() if isinstance(each, Declared) and each.name]
+    if "friend" in function.specifiers:
+        around = [each for each in around if each.kind is Entity.NAMESPACE]
+    return function.qualifiers[-1] if function.qualifiers else around[0].name if around else ""
 
 
 def _can_stay_a_host_overload(function: Declared, same: list[Declared]) -> bool:
@@ -93,15 +131,13 @@ def _can_stay_a_host_overload(function: Declared, same: list[Declared]) -> bool:
 
 
 def _signature(function: Declared) -> tuple[object, ...]:
-    owner = function.owner
-    scope = function.qualifiers[-1] if function.qualifiers else owner.name if owner else ""
     parameters = [
         (each.type.name, each.type.pointers + len(each.extents), each.type.is_reference, _points_to_const(each))
         for each in function.parameters
         if each.type.name != "void" or each.type.pointers
     ]
     after = function.code[function.parentheses.end : function.body.start if function.body else function.end]
-    return scope, parameters, "const" in words_in(after.partition(":")[0])
+    return _scope_of(function), parameters, "const" in words_in(after.partition(":")[0])
 
 
 def _points_to_const(parameter: Declared) -> bool:
@@ -110,7 +146,7 @@ def _points_to_const(parameter: Declared) -> bool:
 
 def _can_meet(one: Declared, other: Declared) -> bool:
     """Whether one build sees both. A class declares each member once, so two in it are overloads."""
-    if one is not other and one.owner is other.owner and one.owner and one.owner.kind is Entity.RECORD:
+    if one is not other and _class_of(one) and _class_of(one) is _class_of(other):
         return False
     return unit_of(one).path != unit_of(other).path or can_meet(unit_of(one), one.start, other.start)
 

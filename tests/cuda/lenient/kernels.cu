@@ -1,4 +1,5 @@
 // What nvcc accepts, at most with a warning, and clang or HIP's headers do not.
+#include <cstdio>
 #include <utility>
 
 #include "span.h"
@@ -49,7 +50,12 @@ template <class T> struct View {
 float front(View<float> view) { return view[0]; }
 
 float complain(float x);
-template <class T> __host__ __device__ T checked(T x) { return x < 0 ? complain(x) : x; }
+template <class T> __host__ __device__ T checked(T x) {
+  if (x != x) exit(1);
+  return x < 0 ? complain(x) : x;
+}
+template <> double checked(double x) { return x; }
+template long checked(long);
 
 __device__ double powi(double x, int n) { return n ? x * powi(x, n - 1) : 1; }
 typedef unsigned long ullong;
@@ -64,4 +70,26 @@ __global__ void use(const float4 __restrict__ *from, float *out, View<float> vie
   Span<float> span;
   *out = span.twice() + span.thrice() + span.same() + span.at() + lane() + mean(from->x, 1) + weight(shapes::Tent(1));
   *out += tile[1][2].re + spare.im + held.pair.re + plain.x + first<Pair>() + view[0] + powi(checked(*out), 3) + MASK1;
+}
+
+class Secret {
+  int value;
+  friend int reveal(Secret *secret);
+};
+__device__ int reveal(Secret *secret) { return secret->value; }
+
+__global__ void steps(void *data, const void *end, Secret *secret, int n) {
+  __device__ __shared__ int sums[4];
+  extern __shared__ int rest[256];
+#pragma unroll
+  sums[0] = rest[1] + reveal(secret);
+  switch (n) {
+  case 0:
+    int twice = 2 * sums[1];
+    std::printf("%d", twice);
+    break;
+  default:
+    data += 4;
+    *static_cast<int *>(data + n + 4) = sums[2];
+  }
 }
