@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_right
 
 from porter.configuration.options import Mention, Options
 from porter.configuration.parts import Part, Reason
@@ -71,8 +72,9 @@ class Features:
 
     def of_place(self, unit: Source, offset: int) -> Part | None:
         if not isinstance(unit, CUnit):
-            mentions = self._by_path.get(unit.path, ())
-            return next((each.under for each in mentions if each.span.start <= offset <= each.span.end), None)
+            mentions = self._by_path.get(unit.path, [])
+            index = bisect_right(mentions, offset, key=lambda each: each.span.start)
+            return mentions[index - 1].under if index and offset <= mentions[index - 1].span.end else None
         for conditional in unit.nesting.around(offset):
             branch = conditional.branch_at(offset)
             if branch and branch.directive.keyword in ("if", "ifdef", "elif"):

@@ -48,7 +48,10 @@ class Units:
 
     def all(self) -> list[Unit]:
         units = [*self._c_units(), *self._fortran_units()]
-        return [each for each in units if not (self._project.is_whole and is_left_out(each.path, self._project))]
+        project = self._project
+        # Fortran needs the modules that it uses, wherever they lie.
+        units = [each for each in units if each.kind is Kind.FORTRAN or each.path in project.asked]
+        return [each for each in units if not (project.is_whole and is_left_out(each.path, project))]
 
     def _c_units(self) -> list[Unit]:
         project, index = self._project, self._project.index

@@ -23,9 +23,9 @@ _BUILT_IN_COMPILERS = {"CC": "C", "CXX": "CXX", "FC": "Fortran"}
 def port_recipes(unit: Source, build: Build) -> Iterator[Finding]:
     for invocation in build.invocations:
         if invocation.unit.path == unit.path:
-            if build.uses_cuda:
+            if build.uses_cuda and invocation.runs(*compilers.HOST, compilers.FORTRAN):
                 yield from _host_flags(invocation, build)
-            if build.links(invocation) and invocation.arguments:
+            if invocation.runs(compilers.NVHPC) and invocation.arguments and build.links(invocation):
                 yield from _linking(invocation, build)
     if any(each.kind is Kind.RULE for each in unit.derived(statements_on_linux)):
         yield from _built_in_rules(unit, build)
@@ -43,8 +43,7 @@ def _host_flags(invocation: Invocation, build: Build) -> Iterator[Finding]:
     given, texts = build.all_given(invocation), [word.text for word in invocation.inputs]
     sources = [word.strip("\"'") for word in given if _SOURCE.search(word)]
     if not invocation.runs(*compilers.HOST):
-        is_fortran = invocation.runs(compilers.FORTRAN)
-        sources = [each for each in sources if is_fortran and each.endswith(".c")]
+        sources = [each for each in sources if each.endswith(".c")]
     elif not sources and "-c" in given:
         sources = ["%.c", "%.cc", "%.cpp", "%.cxx"]
     is_unknown = invocation.runs(*compilers.HOST) and not sources and any(map(_COMPUTED.search, texts))
@@ -63,13 +62,13 @@ def _calls_hip(source: str, build: Build) -> bool:
 def _linking(invocation: Invocation, build: Build) -> Iterator[Finding]:
     is_c = all(compilers.language_of(each) == "C" for each in invocation.programs)
     lacks_libm = build.use.uses_libm and "-lm" not in build.all_given(invocation)
-    if build.offloads and invocation.runs(compilers.NVHPC) and is_c and lacks_libm:
+    if build.offloads and is_c and lacks_libm:
         edit = _after(invocation.arguments[-1], switched("-lm"))
         yield rules.LINKING.at(invocation.unit, invocation.program.start, "on AMD this link also needs -lm", [edit])
 
 
 def _built_in_rules(unit: Source, build: Build) -> Iterator[Finding]:
-    if build.uses_cuda:
+    if build.uses_cuda and build.host_units:
         named = {os.path.basename(word) for each in build.invocations for word in build.all_given(each)}
         unnamed = {os.path.splitext(path)[1] for path in build.host_units if os.path.basename(path) not in named}
         if not all(map(build.has_rule_for, unnamed)):

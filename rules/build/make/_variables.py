@@ -85,7 +85,9 @@ class Variables:
 
     def _words_from(self, word: str, depth: int) -> tuple[str, ...]:
         last = closing_reference(word)
-        if not last or word.startswith(("-I", "-L", "-D")):
+        if word.startswith(("-I", "-D", "-W")):  # they say nothing of what a command does, and there may be thousands
+            return ()
+        if not last or word.startswith("-L"):
             return (word,)
         if word not in self._words and depth < _DEEPEST:
             self._words[word] = ()
