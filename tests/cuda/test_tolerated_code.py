@@ -133,3 +133,14 @@ def test_the_edits_compile_with_a_projects_own_operators_and_templates(tree):
 )
 def test_narrow_conversions_go_through_32_bits(tree, statement, ported):
     assert ported in tree.ported("a.cu", f"__global__ void k(unsigned char *p, float x, int n) {{ {statement} }}\n")
+
+
+def test_each_overload_is_followed_once(tree):
+    overloads = "".join(
+        f"int {name}(struct T{n} *) {{ return {callee}(0) + {callee}(0); }}\n"
+        for name, callee in ("dc", "cd", "bc", "ab")
+        for n in range(40)
+    )
+    assert (
+        severities(tree, "MEAN782", f"{overloads}int e() {{ return a(0); }}\nint f() {{ return max(e(), e()); }}") == []
+    )

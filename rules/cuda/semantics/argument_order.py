@@ -3,18 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from porter.frontends.c.syntax.nodes import Expression, Op
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
+from porter.ir.source import words_in
 from porter.project.c_names import names_in
 from porter.vendors.names import is_gpu_source, uses_cuda
 from porter.vendors.project import Project
 from porter.vendors.types import types_in
 
 from ._sides import runs_on_host
-from ._state import states_advanced
+from ._state import GENERATOR_NAMES, States
 
 ARGUMENT_ORDER = Rule(
     "MEAN782",
@@ -31,9 +33,13 @@ ARGUMENT_ORDER = Rule(
 _MARK = "PORTER_RIGHT_TO_LEFT"
 _NEEDS = ["meanings/argument_order"]
 _MOST_ARGUMENTS = 6
-# What may advance some state: a call, a macro, what a distribution draws from, or an increment.
-_STEP = r"\b[A-Za-z_]\w*(?=\s*\()|\b[A-Z][A-Z_]+\b|\+\+|--"
-_STEP_WITH_ENGINES = rf"{_STEP}|(?<=\()\w+(?=\))"
+_PARTS_OF_NAMES = (*GENERATOR_NAMES, "getc", "strtok", "strsep", "_distribution")
+# The same step twice in one statement: a call with no arguments, an address passed on, or an increment.
+_REPEATS = (
+    r"\(\)(?=[^;{}]{0,300}\(\))",
+    r"\((&\w+)[,)](?=[^;{}]{0,300}\(\1\b)",
+    r"\+\+(?=[^;{}]{0,300},[^;{}]{0,300}\+\+[^;{}]{0,300};)",
+)
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
@@ -42,9 +48,9 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for site in unit.uses({_MARK})[:1]:
         yield ARGUMENT_ORDER.at(unit, site.start, f"porter_hip.h supplies {_MARK}", needs=_NEEDS)
     for call in _calls_with_repeats(unit, project):
-        types = types_in(unit, project)
-        states = Counter(state for argument in call.arguments for state in set(states_advanced(argument, types)))
-        if max(states.values(), default=0) < 2 or not uses_cuda(unit, project):
+        states = unit.derived(_states_in, project)
+        keys = Counter(key for argument in call.arguments for key in states.advanced_by(argument))
+        if max(keys.values(), default=0) < 2 or not uses_cuda(unit, project):
             continue
         message = "GCC evaluates these arguments from the right, and clang from the left"
         if _can_be_wrapped(call, unit, project):
@@ -57,26 +63,49 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             yield ARGUMENT_ORDER.at(unit, call.start, message, severity=Severity.REVIEW, subject="argument order")
 
 
+def _states_in(unit: CUnit, project: Project) -> States:
+    return States(types_in(unit, project))
+
+
 def _calls_with_repeats(unit: CUnit, project: Project) -> Iterator[Expression]:
-    """The calls and constructions on the host in which two arguments take a step of the same name."""
-    has_engines = "_distribution " in unit.word_list
-    step = re.compile(_STEP_WITH_ENGINES if has_engines else _STEP)
-    syntax = syntax_of(unit)
-    for statement in re.finditer(r"\([^;{}#]*,[^;{}#]*", unit.seen_code):
-        steps = step.findall(statement[0])
-        repeated = {name for name, count in Counter(steps).items() if count > 1} if len(set(steps)) < len(steps) else ()
-        function = syntax.function_at(statement.start()) if repeated else None
-        if not function or not runs_on_host(function, names_in(unit, project)):
-            continue
-        calls: dict[Expression, None] = {}
-        for each in step.finditer(unit.seen_code, *statement.span()):
-            around = syntax.node_at(each.start()).ancestors() if each[0] in repeated else ()
-            calls |= {node: None for node in around if isinstance(node, Expression) and _has_open_order(node)}
-        for call in calls:
-            taken = Counter(name for argument in call.arguments for name in set(step.findall(argument.text)))
-            is_here = call.brackets.start >= statement.start()
-            if is_here and max(taken.values(), default=0) > 1 and runs_on_host(call, names_in(unit, project)):
-                yield call
+    """The calls and constructions on the host in which a step that is taken again stands before the last argument."""
+    calls: dict[Expression, None] = {}
+    for offset in sorted({*_repeated_steps(unit), *_repeated_generators(unit)}):
+        node = syntax_of(unit).node_at(offset)
+        for call in node.ancestors():
+            arguments = call.arguments if isinstance(call, Expression) and _has_open_order(call) else []
+            if isinstance(call, Expression) and arguments and arguments[0].start <= offset < arguments[-1].start:
+                calls[call] = None
+    return (call for call in calls if runs_on_host(call, names_in(unit, project)))
+
+
+def _repeated_steps(unit: CUnit) -> Iterator[int]:
+    code = unit.seen_code
+    for step in re.finditer(_REPEATS[0], code):
+        callee = re.search(r"[\w.>-]+$", code[max(step.start() - 40, 0) : step.start()])
+        if callee and f"{callee[0]}()" in _rest_of_statement(code, step.end()):
+            yield step.start()
+    yield from (step.start() for pattern in _REPEATS[1:] for step in re.finditer(pattern, code))
+
+
+def _repeated_generators(unit: CUnit) -> Iterator[int]:
+    """Where a generator, a reader or a distribution is used with another after it, each known by its name."""
+    lower = unit.word_list.lower()
+    found = (match.start() for part in _PARTS_OF_NAMES for match in re.finditer(part, lower))
+    names = {unit.word_list[lower.rfind(" ", 0, at) + 1 : lower.find(" ", at)] for at in found}
+    names |= (
+        {macro.name for macro in unit.macros if names & words_in(unit.code[slice(*macro.body)])} if names else set()
+    )
+    for site in unit.uses({name for name in names if name.endswith("_distribution")}):
+        names |= {declared.name for declared in syntax_of(unit).declared_with(site)}
+    uses = (site for site in unit.sites(names, unit.seen_code) if site.name.isupper() or unit.call_at(site))
+    for first, second in pairwise(uses):
+        if second.end - first.end <= len(rest := _rest_of_statement(unit.seen_code, first.end)) and "," in rest:
+            yield first.start
+
+
+def _rest_of_statement(code: str, offset: int) -> str:
+    return re.split(r"[;{}]", code[offset : offset + 400], maxsplit=1)[0]
 
 
 def _has_open_order(expression: Expression) -> bool:
