@@ -160,3 +160,23 @@ def test_a_derivatives_inverse_transform_is_reported(tree, value, expected):
         __global__ void scale(cufftComplex *m) {{ int k = threadIdx.x; m[k] = make_cuComplex({value}); }}
         void back(cufftHandle plan, cufftComplex *m, float *x) {{ cufftExecC2R(plan, m, x); }}"""
     assert severities(tree, "FFT800", source) == [expected]
+
+
+@pytest.mark.parametrize("release", HIP_RELEASES)
+def test_copies_keep_their_forms_with_per_thread_streams(tree, release):
+    tree.write("Makefile", "a.o: a.cu\n\tnvcc --default-stream per-thread -c a.cu\n")
+    tree.ported(
+        "a.cu",
+        """
+        __constant__ int count;
+        int f(char *a, cudaMemcpy3DParms box) {
+          cudaMemcpyToSymbol(count, a, 4);
+          cudaMemcpyFromSymbolAsync(a, count, 4);
+          cudaMemsetAsync(a, 0, 4);
+          cudaMemcpyAsync(a, NULL, 0, cudaMemcpyDefault);
+          cudaMemcpy3DAsync(&box);
+          return cudaGetLastError();
+        }
+        """,
+    )
+    compile_hip("a.cu", "-fgpu-default-stream=per-thread", release=release)

@@ -1,12 +1,17 @@
 """Device functions whose stack AMD's compiler cannot size: virtual, recursive, or called through a pointer."""
 
+import re
 from collections.abc import Iterator
 
-from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Op
+from porter.frontends.c import lexer
+from porter.frontends.c.function_bodies import function_bodies
+from porter.frontends.c.syntax.nodes import Declared, Entity, Expression
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
+from porter.ir.source import Span
 from porter.project.c_names import names_in
+from porter.vendors.execution_spaces import device_words
 from porter.vendors.names import is_gpu_source, uses_cuda
 from porter.vendors.project import Project
 from porter.vendors.types import constants_in, types_in
@@ -63,24 +68,50 @@ def _has_launches(unit: CUnit) -> bool:
 def _unsized_functions(unit: CUnit, project: Project) -> dict[Declared, str]:
     """Each with the reason."""
     syntax, names = syntax_of(unit), names_in(unit, project)
-    by_name: dict[str, list[Declared]] = {}
+    bodies = _device_bodies(unit, project)
     found = {}
-    for function in syntax.functions():
-        if function.specifiers and "__device__" in names.specifiers(function) and not unit.is_unseen(function.start):
-            by_name.setdefault(function.name, []).append(function)
-            if _is_virtual(function, unit, project):
+    for name, spans in bodies.items():
+        for body in spans if name in project.shared(_virtual_names) else ():
+            if (function := syntax.function_at(body.start)) and _is_virtual(function, unit, project):
                 found[function] = "virtual"
-    single = {name: each[0] for name, each in by_name.items() if len(each) == 1 and each[0].type.name}
-    for site in unit.uses(single):
-        function = single[site.name]
-        is_inside = function.body is not None and function.body.span.holds(site.start)
-        if (is_inside or not unit.call_at(site)) and (use := syntax.name_at(site)) and use.kind is Op.NAME:
-            meanings = [each for each in names.meanings(use) if each.body or each.kind is not Entity.FUNCTION]
-            if meanings == [function] and not use.call:
+    for site in unit.uses({name for name, spans in bodies.items() if len(spans) == 1}):
+        body = bodies[site.name][0]
+        if not body.holds(site.start) and lexer.character_after(unit.code, site.end) in "(<":
+            continue
+        function, use = syntax.function_at(body.start), syntax.name_at(site)
+        meanings = (
+            [each for each in names.meanings(use) if each.body or each.kind is not Entity.FUNCTION] if use else []
+        )
+        if use and function and function.type.name and meanings == [function]:
+            if not use.call:
                 found[function] = "called through a pointer"
-            elif meanings == [function] and use.call and _calls_itself(use.call, function):
+            elif _calls_itself(use.call, function):
                 found[function] = "recursive"
     return found
+
+
+def _device_bodies(unit: CUnit, project: Project) -> dict[str, list[Span]]:
+    """By the function's name."""
+    words = unit.words & project.shared(device_words)
+    bodies: dict[str, list[Span]] = {}
+    for head, body in unit.derived(function_bodies) if words else ():
+        if any(word in head for word in words) and not unit.is_unseen(body.start) and (name := _name_in(head)):
+            bodies.setdefault(name, []).append(body)
+    return bodies
+
+
+def _name_in(head: str) -> str:
+    """The first that parentheses follow, other than an attribute."""
+    names = (match[1] for match in re.finditer(r"\b(\w+)\s*\(", head))
+    return next((name for name in names if not name.startswith("__") and not name.isupper()), "")
+
+
+def _virtual_names(project: Project) -> set[str]:
+    return set().union(*project.digests(project.index.paths_with({"virtual"}), _declared_virtual))
+
+
+def _declared_virtual(unit: CUnit) -> set[str]:
+    return {_name_in(unit.code[site.end : site.end + 300]) for site in unit.sites({"virtual"})}
 
 
 def _calls_itself(call: Expression, function: Declared) -> bool:
@@ -90,8 +121,6 @@ def _calls_itself(call: Expression, function: Declared) -> bool:
 
 def _is_virtual(function: Declared, unit: CUnit, project: Project) -> bool:
     """Also where only the declaration in its class, or in a base, says so."""
-    if not project.shared(_has_virtual_functions):
-        return False
     names = names_in(unit, project)
     owner = function.owner
     records = [owner] if owner and owner.kind is Entity.RECORD else []
@@ -105,7 +134,3 @@ def _is_virtual(function: Declared, unit: CUnit, project: Project) -> bool:
         bases = (each for base in record.bases for each in names.scopes_named(base, record))
         records += [each for each in bases if isinstance(each, Declared) and each not in records]
     return False
-
-
-def _has_virtual_functions(project: Project) -> bool:
-    return bool(project.index.paths_with({"virtual"}))

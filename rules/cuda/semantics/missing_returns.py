@@ -1,7 +1,9 @@
 """Functions that promise a value and can end without one."""
 
+import re
 from collections.abc import Iterator
 
+from porter.frontends.c.function_bodies import function_bodies
 from porter.frontends.c.scopes import scopes_of
 from porter.frontends.c.syntax.declared_types import Type
 from porter.frontends.c.syntax.flow import can_complete
@@ -41,11 +43,11 @@ _LEAVES = {
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    for function in syntax_of(unit).functions() if is_gpu_source(unit, project) else ():
+    for function in _candidates(unit) if is_gpu_source(unit, project) else ():
         body, written = function.body, function.type
         if not body or function.name == "main" or (written.name in ("", "void", "auto") and not written.pointers):
             continue
-        if _ends_in_return(unit, body) or unit.is_unseen(body.end - 1) or not _may_run_off(body, unit, project):
+        if unit.is_unseen(body.end - 1) or not _may_run_off(body, unit, project):
             continue
         results = types_in(unit, project).of(function)
         if not results or any(each.is_one_of({"void"}) for each in results) or not uses_cuda(unit, project):
@@ -60,11 +62,17 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             yield MISSING_RETURN.at(unit, function.site.start, message, [edit], subject="return")
 
 
-def _ends_in_return(unit: CUnit, body: Statement) -> bool:
-    """Spares reading the statements of most functions."""
+def _candidates(unit: CUnit) -> Iterator[Declared]:
+    """Spares reading most functions: those that are plainly `void`, or end in a `return`."""
     scopes = scopes_of(unit)
-    end = len(scopes.code[body.start : body.end - 1].rstrip(" \t\r\n;")) + body.start
-    return scopes.code[scopes.statement_start(end - 1) : end].lstrip().startswith(("return ", "return("))
+    for head, body in unit.derived(function_bodies):
+        if re.search(r"^[^(]*void\s+\w|__global__", head):
+            continue
+        end = body.start + len(scopes.code[body.start : body.end - 1].rstrip(" \t\r\n;"))
+        if not re.compile(r"\s*return\b").match(scopes.code, scopes.statement_start(end - 1)):
+            function = syntax_of(unit).function_at(body.start)
+            if function and function.body and function.body.start == body.start:
+                yield function
 
 
 def _may_run_off(body: Statement, unit: CUnit, project: Project) -> bool:

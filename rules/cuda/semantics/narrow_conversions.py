@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from porter.frontends.c.function_bodies import function_bodies
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, Statement
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.ir.source import words_in
+from porter.vendors.execution_spaces import device_words
 from porter.vendors.names import is_gpu_source, uses_cuda
 from porter.vendors.project import Project
 from porter.vendors.types import types_in
@@ -37,9 +39,11 @@ _REALS = {"float", "double"}
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     if not is_gpu_source(unit, project):
         return
-    syntax, types = syntax_of(unit), types_in(unit, project)
-    functions = dict.fromkeys(syntax.function_at(site.start) for site in unit.uses(unit.words & TRIGGERS))
-    for function in functions:
+    types = types_in(unit, project)
+    for head, body in unit.derived(function_bodies):
+        if not _may_narrow(head, unit.seen_code[slice(*body)], project):
+            continue
+        function = syntax_of(unit).function_at(body.start)
         for node in function.walk() if function and runs_on_gpu(function, types.names) else ():
             for value, wide in _narrowed(node, types):
                 if _is_unbounded_real(value, types) and uses_cuda(unit, project):
@@ -49,6 +53,12 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
                         edits = [edits[0]._replace(text=f"({wide})("), closing]
                     message = "a number that is out of range converts as it does on NVIDIA"
                     yield NARROW_CONVERSION.at(unit, value.start, message, edits, subject="conversion")
+
+
+def _may_narrow(head: str, body: str, project: Project) -> bool:
+    """Whether this is device code that names a narrow type."""
+    on_gpu = "__global__" in head or any(word in head for word in project.shared(device_words)) or "__device__" in body
+    return on_gpu and any(part in head or part in body for part in ("char", "short", "int8_t", "int16_t"))
 
 
 def _narrowed(node: Node, types: Types) -> Iterator[tuple[Expression, str]]:

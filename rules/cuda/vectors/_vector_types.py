@@ -3,15 +3,14 @@
 from typing import NamedTuple
 
 from porter.frontends.c import lexer
+from porter.frontends.c.placement import is_unconditional
 from porter.frontends.c.syntax.nodes import Entity
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
-from porter.vendors.headers import is_unconditional
 from porter.vendors.project import Project
+from porter.vendors.types import COMPLEX_NUMBERS, VECTORS
 
-_ELEMENTS = "char uchar short ushort int uint long ulong longlong ulonglong float double".split()
-COMPLEX = {f"{prefix}{kind}Complex" for prefix in ("cu", "hip", "cufft", "hipfft") for kind in ("", "Float", "Double")}
-LENGTHS = {f"{element}{length}": length for element in _ELEMENTS for length in (1, 2, 3, 4)} | dict.fromkeys(COMPLEX, 2)
+LENGTHS = {name: int(name[-1]) for name in VECTORS} | dict.fromkeys(COMPLEX_NUMBERS, 2)
 
 
 class OwnType(NamedTuple):
@@ -20,17 +19,18 @@ class OwnType(NamedTuple):
     is_stand_in: bool  # for builds without CUDA: it is under a condition, or in a namespace
 
 
-def own_types(project: Project) -> list[OwnType]:
-    return project.shared(_own_types)
+def own_types(project: Project, names: frozenset[str]) -> list[OwnType]:
+    return project.shared(_own_types, names)
 
 
-def _own_types(project: Project) -> list[OwnType]:
-    return [each for found in project.digests(project.index.paths_with(LENGTHS), _defined_in) for each in found]
+def _own_types(project: Project, names: frozenset[str]) -> list[OwnType]:
+    in_files = project.digests(project.index.paths_with(names), _defined_in, names)
+    return [each for found in in_files for each in found]
 
 
-def _defined_in(unit: CUnit) -> list[OwnType]:
-    places = [(macro.name, macro.directive.line.start, False) for macro in unit.macros if macro.name in LENGTHS]
-    for site in unit.uses(unit.words & LENGTHS.keys()):
+def _defined_in(unit: CUnit, names: frozenset[str]) -> list[OwnType]:
+    places = [(macro.name, macro.directive.line.start, False) for macro in unit.macros if macro.name in names]
+    for site in unit.uses(names):
         declared = (
             syntax_of(unit).declared_at(site.start) if lexer.character_after(unit.code, site.end) in ";{:=" else None
         )

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from porter.frontends.c.placement import is_unconditional
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
-from porter.vendors.headers import is_unconditional, vendor_includes
+from porter.vendors.headers import vendor_includes
 from porter.vendors.names import seen_by_c, sees_library, uses_cuda
 from porter.vendors.project import Project
 
@@ -41,8 +42,7 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 def _where_needed(names: frozenset[str], unit: CUnit, project: Project) -> int | None:
     """Where a file meets CUDA's types of these names; None if it does not."""
-    users = project.shared(_users, names)
-    if users and any(each.name in names for each in own_types(project)):
+    if own_types(project, names):
         offset = _beside_own_types(names, unit, project)
     else:
         uses = unit.uses(names)
@@ -62,7 +62,7 @@ def _beside_own_types(names: frozenset[str], unit: CUnit, project: Project) -> i
     if unit.suffix != ".cu" and not any(is_unconditional(unit, offset) for offset in includes):
         return None
     seen = project.index.sees(unit.path)
-    is_hidden = any(each.name in names and each.path in seen and not each.is_stand_in for each in own_types(project))
+    is_hidden = any(each.path in seen and not each.is_stand_in for each in own_types(project, names))
     return None if is_hidden or seen.isdisjoint(project.shared(_users, names)) else unit.start
 
 

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 
 from porter.frontends.c import lexer
+from porter.frontends.c.scopes import scopes_of
 from porter.frontends.c.syntax.declared_types import Type
-from porter.frontends.c.syntax.nodes import Declared, Expression, Form, Op, Statement
+from porter.frontends.c.syntax.expected import expected_type
+from porter.frontends.c.syntax.nodes import Declared, Expression, Op
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
-from porter.ir.source import Site
+from porter.ir.source import Site, words_in
 from porter.vendors.names import seen_by_c, sees_library, uses_cuda
 from porter.vendors.project import Project
-from porter.vendors.types import types_in
+from porter.vendors.types import types_in, types_in_sight
 
 from ._vector_types import LENGTHS, own_types
 
@@ -27,10 +29,11 @@ VECTOR_STRUCT = Rule(
 )
 
 _MEMBERS = "xyzw"
+_SCALARS = {"char", "short", "int", "long", "unsigned", "float", "double", "size_t"}
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    if not project.shared(_has_vectors):
+    if types_in_sight(unit, project).isdisjoint(LENGTHS):
         return
     found = [*_tags(unit, project)]
     if unit.suffix != ".c":
@@ -39,15 +42,11 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         yield from found
 
 
-def _has_vectors(project: Project) -> bool:
-    return bool(project.index.paths_with(LENGTHS))
-
-
 def _tags(unit: CUnit, project: Project) -> Iterator[Finding]:
-    for site in unit.uses(unit.words & LENGTHS.keys()) if "struct" in unit.words else ():
-        if lexer.word_before(unit.code, site.start) != "struct":
+    for tag in re.finditer(r"struct(?<!\wstruct)\s+(\w+)", unit.seen_code):
+        if tag[1] not in LENGTHS:
             continue
-        keyword = lexer.skip_space_back(unit.code, site.start) - len("struct")
+        keyword, site = tag.start(), Site(*tag.span(1), tag[1])
         following = lexer.character_after(unit.code, site.end)
         message = f"HIP's {site.name} is no struct"
         if following in "{:" or _needs_its_tag(site.name, unit, project):
@@ -60,7 +59,7 @@ def _tags(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 def _needs_its_tag(name: str, unit: CUnit, project: Project) -> bool:
     """As the project's own struct of that name does in C, unless it has a typedef too."""
-    own = [each for each in own_types(project) if each.name == name and each.path in project.index.visible_from(unit)]
+    own = [each for each in own_types(project, frozenset({name})) if each.path in project.index.visible_from(unit)]
     return bool(own) and (not own[0].is_stand_in or (len(own) == 1 and seen_by_c(unit, project)))
 
 
@@ -99,7 +98,9 @@ def _bindings(unit: CUnit, project: Project) -> Iterator[Finding]:
 def _designated(unit: CUnit, project: Project) -> Iterator[Finding]:
     for opening in re.finditer(r"\{\s*\.[xyzw]\s*=", unit.seen_code):
         values = syntax_of(unit).expression_at(opening.start())
-        length = _length_initialised(values, unit, project) if values and values.kind is Op.LIST else 0
+        length = (
+            _length_of(expected_type(types_in(unit, project), values), 0) if values and values.kind is Op.LIST else 0
+        )
         parts = [each.operands for each in values.arguments] if values and length else []
         if not parts or any(len(each) != 2 or each[0].kind is not Op.DESIGNATOR for each in parts):
             continue
@@ -117,24 +118,6 @@ def _designated(unit: CUnit, project: Project) -> Iterator[Finding]:
         )
 
 
-def _length_initialised(values: Expression, unit: CUnit, project: Project) -> int:
-    """Of the vector that a list in braces initialises; zero if that is something else, or is not known."""
-    depth, user = 0, values.user
-    while not values.type and isinstance(user, Expression) and user.kind is Op.LIST:  # an element of an array
-        depth, values, user = depth + 1, user, user.user
-    target: Expression | Declared | None = None
-    if values.type:
-        target = values
-    elif isinstance(user, Declared) or (isinstance(user, Expression) and user.kind is Op.CAST):
-        target = user
-    elif isinstance(user, Expression) and user.kind is Op.ASSIGNMENT:
-        target = _member_designated(user, unit, project) or user.operands[0]
-    elif isinstance(user, Statement) and user.kind is Form.RETURN:
-        target = next((each for each in user.ancestors() if isinstance(each, Declared)), None)
-    types = types_in(unit, project).of(target) if target else []
-    return _length_of(types, depth)
-
-
 def _length_of(types: list[Type], depth: int) -> int:
     """Of the vectors that lie this deep in arrays, if all of the types agree."""
     lengths = set()
@@ -144,22 +127,12 @@ def _length_of(types: list[Type], depth: int) -> int:
     return lengths.pop() if len(lengths) == 1 else 0
 
 
-def _member_designated(assignment: Expression, unit: CUnit, project: Project) -> Declared | None:
-    """The member `place` of `Star s = {.place = {...}}`."""
-    designator, outer = assignment.operands[0], assignment.operand_of(Op.LIST)
-    if designator.kind is not Op.DESIGNATOR or not outer:
-        return None
-    types = types_in(unit, project)
-    whole = outer.user if not outer.type and isinstance(outer.user, Declared) else outer
-    records = (each.record for each in types.of(whole) if each.record)
-    return next(
-        (each for record in records for each in types.names.members(record, designator.text.lstrip(". "))), None
-    )
-
-
 def _flat_arrays(unit: CUnit, project: Project) -> Iterator[Finding]:
     """`float2 corners[2] = {0, 0, 1, 1}` gets its inner braces."""
     for opening in re.finditer(r"\]\s*=?\s*(\{)\s*[-+]?\.?\d[^,{}]*,", unit.seen_code):
+        start = scopes_of(unit).statement_start(opening.start())
+        if not words_in(unit.code[start : opening.start()]).isdisjoint(_SCALARS):
+            continue
         values = syntax_of(unit).expression_at(opening.start(1))
         array = values.user if values and values.kind is Op.LIST else None
         if not values or not isinstance(array, Declared) or len(array.extents) != 1:
