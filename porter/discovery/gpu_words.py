@@ -5,28 +5,34 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from porter.ir.source import BYTE_EXACT
+from porter.ir.source import BYTE_EXACT, words_in
 from porter.paths import start_of
 
 _SAMPLE_BYTES = 4 << 10
 _MOST_BYTES = 1 << 20
 _MOST_ENTRIES_IN_A_FOLDER = 2000
+_NEVER_CODE = (".vcxproj", ".vcproj", ".sln", ".filters", ".pdf", ".ppm", ".pgm", ".png", ".jpg", ".raw", ".yuv", ".o")
 _NUMERIC = b"0123456789+-.,eE \t\r\n"
-# By a lower-case text that the file must hold, which is far quicker to look for than the pattern.
+# Each pattern, by a word that the file must have. Searching the list of its words first is far quicker.
 _SIGNS = {
-    "__": r"__(?:global|device|shared|kernel)__|__kernel\s+void|__syncthreads\s*\(|__(?:shfl|ballot)\w*\s*\(",
-    "idx": r"\b(?:thread|block)Idx(?:\(\))?\.[xyz]\b",
-    "<<<": r"\w\s*<<<[^<>\n;]+,[^<\n;]+>>>\s*\(",
-    "cuda": r"\bcuda[A-Z][a-z]\w+\s*\(|include\s*[<\"]cuda|(?i:\buse\s+cudafor)|\b(?:using|import)\s+CUDA\b|@cuda\b"
-    r"|\b(?:import|from)\s+pycuda|numba\W+(?:import\s+)?cuda",
-    "cu": r"\bcu(?:blas|fft|rand|sparse|solver|dnn|Mem|Launch|Module|Ctx)[A-Z]\w*\s*\(|\bimport\s+cupy",
-    "acc": r"(?im)^[ \t]*(?:#[ \t]*pragma[ \t]+acc|[!c*]\$acc)\b",
-    "$cuf": r"(?i)!\$cuf\b",
-    "attributes": r"(?i)\battributes\s*\(\s*(?:global|device)\b",
-    "target": r"(?im)^[ \t]*(?:#[ \t]*pragma[ \t]+|[!c*]\$)omp[ \t]+target\b|^\.target[ \t]+sm_",
-    "hip": r"\bhip(?:Malloc|Memcpy|Launch)\w*\s*\(|include\s*[<\"]hip/",
-    "gpuarray": r"\bgpuArray\b",
+    r"__(?:global|device|shared|syncthreads|shfl|ballot|kernel)": r"__(?:global|device|shared)__|__kernel\s+void"
+    r"|__(?:syncthreads|shfl\w*|ballot\w*)\s*\(",
+    r"(?:thread|block)Idx ": r"(?:thread|block)Idx(?:\(\))?\.[xyz]\b",
+    r"cuda[A-Z][a-z]": r"cuda[A-Z][a-z]\w+\s*\(",
+    r"cu(?:blas|fft|rand|sparse|solver|dnn|Mem|Launch|Module|Ctx)[A-Z]": r"cu(?:blas|fft|rand|sparse|solver|dnn|Mem"
+    r"|Launch|Module|Ctx)[A-Z]\w*\s*\(",
+    r"hip(?:Malloc|Memcpy|Launch)": r"hip(?:Malloc|Memcpy|Launch)\w*\s*\(",
+    r"include ": r"include\s*[<\"](?:cuda\w*\.h|cuda/|cublas|cufft|curand|cusparse|thrust/|hip/)",
+    r"(?:acc|ACC) ": r"(?im)^[ \t]*(?:#[ \t]*pragma[ \t]+acc|[!c*]\$acc)\b",
+    r"(?:omp|OMP) ": r"(?im)^[ \t]*(?:#[ \t]*pragma[ \t]+|[!c*]\$)omp[ \t]+target\b",
+    r"(?:cuf|CUF|cudafor|CUDAFOR|attributes|ATTRIBUTES) ": r"(?i)!\$cuf\b|\buse\s+cudafor"
+    r"|\battributes\s*\(\s*(?:global|device)\b",
+    r"(?:using|import) ": r"(?:using|import)\s+(?:CUDA|cupy|pycuda)\b|from\s+(?:pycuda|cupy|numba\s+import\s+cuda)"
+    r"|@cuda\b",
+    r"sm_\d": r"\.target[ \t]+sm_",
+    r"gpuArray ": r"gpuArray\b",
 }
+_LAUNCH = r"<<<[^<>\n;]+,[^<\n;]+>>>\s*\("
 
 
 class Sighting(NamedTuple):
@@ -39,13 +45,17 @@ class Sighting(NamedTuple):
 
 
 def gpu_code_in(path: str) -> Sighting | None:
+    if path.lower().endswith(_NEVER_CODE):
+        return None
     sample = start_of(path, _SAMPLE_BYTES)
     is_table_of_numbers = len(sample.translate(None, _NUMERIC)) * 8 < len(sample)
     if b"\0" in sample or is_table_of_numbers:
         return None
     content = sample if len(sample) < _SAMPLE_BYTES else start_of(path, _MOST_BYTES)
-    text, lower = content.decode(BYTE_EXACT), content.lower().decode(BYTE_EXACT)
-    matches = (re.search(pattern, text) for clue, pattern in _SIGNS.items() if clue in lower)
+    text = content.decode(BYTE_EXACT)
+    words = f" {' '.join(words_in(text))} "
+    patterns = [pattern for word, pattern in _SIGNS.items() if re.search(f" {word}", words)]
+    matches = (re.search(pattern, text) for pattern in (*patterns, _LAUNCH))
     first = min(filter(None, matches), key=lambda match: match.start(), default=None)
     return first and Sighting(path, text, first.start(), " ".join(first[0].split()).rstrip("( "))
 

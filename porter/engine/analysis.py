@@ -24,6 +24,7 @@ from porter.vendors.project import Project
 __all__ = ["Analysis", "Examined", "analyse"]
 
 _SOURCES = (Language.C, Language.FORTRAN)
+_BUILDS = (Language.MAKE, Language.CMAKE)
 _ONLY_CLUES = (Language.DOCUMENT, Language.PYTHON)
 
 Progress = Callable[[int, int], None]  # files done, files in all
@@ -63,8 +64,11 @@ def analyse(
         finding = UNREADABLE.at(database, 0, f"passed over: {problem}", severity=Severity.NOTE)
         files.append(Examined(database.path, [finding], []))
 
+    def examine(path: str) -> Examined:
+        return _examine(path, project, selection, packs_for)
+
     def examine_all(batch: list[str]) -> None:
-        for file in map_files(lambda path: _examine(path, project, selection, packs_for), batch, settings.jobs):
+        for file in map_files(examine, batch, settings.jobs):
             files.append(file)
             progress(len(files), len(project.asked))
 
@@ -75,6 +79,11 @@ def analyse(
     asked = {path: language for path, language in project.asked.items() if path not in in_other_style}
     examine_all([path for path, language in asked.items() if language in _SOURCES])
     project.source_findings = [finding for file in files for finding in file.findings]
+    if not set(asked.values()).isdisjoint(_BUILDS):  # a build is ported for all its sources, asked for or not
+        others = [path for path in project.paths(*_SOURCES) if path not in project.asked]
+        project.source_findings += [
+            finding for file in map_files(examine, others, settings.jobs) for finding in file.findings
+        ]
     examine_all([path for path, language in asked.items() if language not in _SOURCES])
     if not quick and any(file.support for file in files):
         from porter.engine.support_files import support_files

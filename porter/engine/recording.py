@@ -37,7 +37,7 @@ def record_changes(analysis: Analysis, changed: list[Examined]) -> Iterator[Chan
         )
         if is_resettled or any(file.path in changed_paths for file in files):
             updated = _with_origins(updated, [file for file in files if file.path in changed_paths], project)
-            updated = _with_sections(updated, files, project)
+            updated = _with_needs(updated, files, project)
             lasting = [
                 file for file in files if file.path in changed_paths or project.files.get(file.path) in _REWRITTEN
             ]
@@ -70,7 +70,7 @@ def _moved_into(record: Record, path: str) -> Record:
         path=path,
         ported=frozenset(each for each in record.ported if lies_in(each, folder)),
         hand_written=frozenset(each for each in record.hand_written if lies_in(each, folder)),
-        sections=(),
+        needs=frozenset(each for each in record.needs if lies_in(each[0], folder)),
         points=tuple(point for point in record.points if lies_in(point.path, folder)),
     )
 
@@ -96,16 +96,13 @@ def _with_origins(record: Record, changed: list[Examined], project: Project) -> 
     return record._replace(ported=frozenset(ported), hand_written=frozenset(hand_written))
 
 
-def _with_sections(record: Record, files: list[Examined], project: Project) -> Record:
-    """A header's sections follow from the sources, so only the others are kept."""
-    sections = {path: names for path, names in record.sections if os.path.exists(path)}
-    for file in files:
-        if project.support.owns(file.path) and not file.path.endswith(".h"):
-            change = change_to(file)
-            if isinstance(change, Change):
-                text = change.after.decode(BYTE_EXACT)
-                sections[file.path] = tuple(sorted(re.findall(r"porter: section (\w+/\w+)", text)))
-    return record._replace(sections=tuple(sections.items()))
+def _with_needs(record: Record, files: list[Examined], project: Project) -> Record:
+    written = [file for file in files if project.support.owns(file.path)]
+    needs = {(file.path, need) for file in written for finding in file.findings for need in finding.needs}
+    for file in (file for file in written if file.path not in project.records.needs):  # from a port with no record
+        sections = re.findall(r"porter: section (\w+/\w+)", project.support.text_of(file.path))
+        needs.update((file.path, section) for section in sections)
+    return record._replace(needs=frozenset(needs | {each for each in record.needs if os.path.exists(each[0])}))
 
 
 def points_in(file: Examined, after_port: bool, accepts: Callable[[Finding], bool] = lambda _: False) -> list[Point]:

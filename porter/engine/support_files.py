@@ -21,6 +21,12 @@ def support_files(project: Project, files: list[Examined], selection: Selection)
     needs_by_path: dict[str, set[str]] = {}
     for path, needs in (each for file in files for each in file.support):
         needs_by_path.setdefault(path, set()).update(needs)
+    # Only the builds' support files name a script, such as the stand-in for nvcc.
+    folders = {os.path.dirname(path) for path in needs_by_path if not path.endswith((".h", ".f90"))}
+    for path in project.records.needs:
+        if os.path.dirname(path) in folders and path.endswith(".sh") and project.support.owns(path):
+            lost = [] if os.path.lexists(path) else project.support.recorded_needs(path)
+            needs_by_path.setdefault(path, set()).update(lost)
     for path, needs_here in sorted(needs_by_path.items()):
         try:
             yield _support_file(path, sorted(needs_here), project, selection)

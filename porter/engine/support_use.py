@@ -75,7 +75,7 @@ def lost_support(unit: Source, project: Project, findings: list[Finding]) -> Ite
         needs += [section for word in sorted(lacking) for section in support.sections.defining(word, name)]
         is_missing = not os.path.lexists(path)
         if is_missing:
-            needs += filter(support.sections.find, project.records.sections_of(path))
+            needs += support.recorded_needs(path)
         if edits or needs or is_missing:
             state = "is where its support code lies" if edits else "is missing" if is_missing else "lacks what it uses"
             yield SUPPORT_LOST.at(
@@ -84,7 +84,7 @@ def lost_support(unit: Source, project: Project, findings: list[Finding]) -> Ite
         asked_for = [*needs, *(need for finding in findings for need in finding.needs)]
         if is_missing and (problem := _beyond_restoring(unit, project, path, lacking, asked_for)):
             message = f"{name} is missing, and {problem}; restore the file from where the port was made"
-            yield SUPPORT_LOST.at(unit, offset, message, severity=Severity.MANUAL)
+            yield SUPPORT_LOST.at(unit, offset, message, severity=Severity.REVIEW)
 
 
 def _names_used(unit: Source, support_name: str) -> set[str]:
@@ -118,11 +118,11 @@ def _redirected(unit: CUnit, project: Project, path: str) -> tuple[list[Edit], l
 
 
 def _beyond_restoring(unit: Source, project: Project, path: str, lacking: set[str], needs: list[str]) -> str:
-    if unit.language in (Language.CMAKE, Language.MAKE):
-        is_known = project.records.sections_of(path) or path.endswith((".h", ".f90"))
-        return "" if is_known else "no record says which sections it had"
-    if not isinstance(unit, CUnit):
+    if path in project.records.needs:
         return ""
+    if not isinstance(unit, CUnit):
+        is_named_by_a_build = unit.language is not Language.FORTRAN and path.endswith((".h", ".f90"))
+        return "" if is_named_by_a_build else "no record says what it held"
     sections = project.support.sections
     own = porters_names_in(" ".join(needs)) | {macro.name for macro in unit.macros}
     unknown = (word for word in lacking - own if not any(sections.defining(word, each) for each in sections.file_names))

@@ -45,7 +45,7 @@ class Record(NamedTuple):
     version: str  # of the porter that wrote it
     ported: frozenset[str] = frozenset()  # the files that got their includes of HIP from porter
     hand_written: frozenset[str] = frozenset()  # the files that were HIP before porter changed them
-    sections: tuple[tuple[str, tuple[str, ...]], ...] = ()  # by support file
+    needs: frozenset[tuple[str, str]] = frozenset()  # each with its support file, which can so be written again
     points: tuple[Point, ...] = ()
 
     @property
@@ -79,7 +79,7 @@ class Record(NamedTuple):
         lists: dict[str, list[Any]] = {
             "ported": sorted(map(stored, self.ported)),
             "hand-written": sorted(map(stored, self.hand_written)),
-            "support": sorted([stored(path), *names] for path, names in self.sections),
+            "support": sorted([stored(path), need] for path, need in self.needs),
             "review": sorted([stored(point.path), *point[1:]] for point in self.points),
         }
         lines = [f'"{key}": {json.dumps(value)}' for key, value in (head | {"built-for": self.built_for}).items()]
@@ -118,7 +118,7 @@ def read_record(path: str) -> Record:
             str(content["porter"]),
             frozenset(map(located, content.get("ported", ()))),
             frozenset(map(located, content.get("hand-written", ()))),
-            tuple((located(name), tuple(map(str, sections))) for name, *sections in content.get("support", ())),
+            frozenset((located(name), str(need)) for name, need in content.get("support", ())),
             tuple(
                 Point(located(name), str(rule), str(anchor), bool(accepted), *map(str, words))
                 for name, rule, anchor, accepted, *words in content.get("review", ())
@@ -171,8 +171,13 @@ class Records:
             by_file.setdefault(point.path, []).append(point)
         return by_file
 
-    def sections_of(self, support_file: str) -> list[str]:
-        return [name for record in self.all.values() for name in dict(record.sections).get(support_file, ())]
+    @cached_property
+    def needs(self) -> dict[str, list[str]]:
+        """By support file."""
+        by_file: dict[str, list[str]] = {}
+        for path, need in sorted(each for record in self.all.values() for each in record.needs):
+            by_file.setdefault(path, []).append(need)
+        return by_file
 
 
 def following(settings: Settings, records: list[Record]) -> Settings:

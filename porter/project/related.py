@@ -12,12 +12,13 @@ from porter.project.includes import IncludeResolver
 
 _INCLUDE = re.compile(rb'include[ \t]*(["<])([^">\n]+)')
 _BUILDS = (Language.MAKE, Language.CMAKE)
+_SOURCES = (Language.C, Language.FORTRAN)
 _WHOLE_FILE = 16 << 20
 
 
 def related_files(tree: Tree, include_dirs: Callable[[str], list[str]]) -> dict[str, Language]:
     """For C, the files that share a translation unit with the part. For Fortran, where any file may use any other's
-    procedures, all of it. For a part without a build of its own, the build files above it."""
+    procedures, all of it. For a build, its sources; for a part without one, the build files above it."""
     languages = set(tree.files.values())
     around = {path: language_by_name(path) for path in tree.around}
     related = set()
@@ -30,7 +31,17 @@ def related_files(tree: Tree, include_dirs: Callable[[str], list[str]]) -> dict[
     if languages.isdisjoint(_BUILDS):
         builds = (path for path, language in around.items() if language in _BUILDS)
         related |= {path for path in builds if lies_in(tree.root, os.path.dirname(path))}
+    else:
+        related |= _built_by_the_part(tree, [path for path, language in around.items() if language in _SOURCES])
     return {path: language for path in related if (language := language_of(path))}
+
+
+def _built_by_the_part(tree: Tree, sources: list[str]) -> set[str]:
+    """The sources below its build files. A build with none below it may take any."""
+    folders = {os.path.dirname(path) for path, language in tree.files.items() if language in _BUILDS}
+    outermost = [each for each in folders if os.path.dirname(each) not in folders - {each}]
+    below = set() if tree.whole else {path for path in sources if any(lies_in(path, each) for each in outermost)}
+    return below if below or not set(tree.files.values()).isdisjoint(_SOURCES) else set(sources)
 
 
 def _sharing_a_unit(asked: set[str], others: list[str], include_dirs: Callable[[str], list[str]]) -> set[str]:

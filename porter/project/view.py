@@ -40,7 +40,7 @@ class ProjectView(Memo, ABC):
         self.root = tree.root
         self.tree = tree
         self.records = records
-        self.support = Support(packs, tree, records.home, settings.self_contained)
+        self.support = Support(packs, tree, records, settings.self_contained)
         # What is to be ported, and all that is in sight: that, and the related files around it.
         self.asked = {path: language for path, language in tree.files.items() if not self.support.owns(path)}
         related = related_files(tree, self.include_dirs) if tree.around else {}

@@ -12,6 +12,7 @@ from porter.ir.findings import Edit, Rank
 from porter.ir.source import BYTE_EXACT, Source
 from porter.packs.loader import Packs
 from porter.paths import lies_in, project_folders, spelled, top_of_project
+from porter.project.records import Records
 from porter.project.support.contents import holds_line
 from porter.project.support.sections import Sections, read_text
 
@@ -21,11 +22,12 @@ _COMPILED_ONCE = ".f90"  # a program can hold only one copy of these modules
 class Support:
     """Knows where a tree's support files lie, and which of them serves a file."""
 
-    def __init__(self, packs: Packs, tree: Tree, home: str, self_contained: bool) -> None:
-        """New files go to the folder `home`. If `self_contained`, none outside the tree's root is used."""
+    def __init__(self, packs: Packs, tree: Tree, records: Records, self_contained: bool) -> None:
+        """If `self_contained`, none outside the tree's root is used."""
         self.sections = Sections(packs)
         self._tree = tree
-        self._home = tree.root if self_contained else home
+        self._home = tree.root if self_contained else records.home
+        self._records = records
         self._folders = project_folders(tree.root)[: 1 if self_contained else None]
         self._top = tree.root if self_contained else top_of_project(tree.root)
         self._main_paths: dict[str, str] = {}
@@ -109,11 +111,19 @@ class Support:
             self._texts[path] = read_text(path) if os.path.isfile(path) else ""
         return self._texts[path]
 
+    def recorded_needs(self, path: str) -> list[str]:
+        """What a record says that a support file holds, less the sections that no pack has any more."""
+        sections = ((need, self.sections.find(need.partition(":")[0])) for need in self._records.needs.get(path, ()))
+        return [need for need, section in sections if section and section.file_name == os.path.basename(path)]
+
     def provides(self, need: str, unit: Source | None = None) -> bool:
         """Whether an earlier run has written this already."""
-        text = self.text_of(self.path_for(need, unit))
+        path = self.path_for(need, unit)
+        text = self.text_of(path)
+        if not text:  # a missing file is about to be written again
+            return need in self._records.needs.get(path, ())
         section, _, line = need.partition(":")
-        heading = re.search(rf"porter: section {section}(?!\w)", text) if text else None
+        heading = re.search(rf"porter: section {section}(?!\w)", text)
         if not heading or not line:
             return bool(heading)
         return holds_line(text[heading.end() :].partition("porter: section ")[0], line)

@@ -8,6 +8,7 @@ from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rank, Rule, Severity
 from porter.vendors.headers import RUNTIME, amd_headers_of, amd_headers_seen, vendor_includes
 from porter.vendors.names import vendor_uses
+from porter.vendors.origin import hand_written_headers
 from porter.vendors.project import Project
 from porter.vendors.styles import keeps_cuda_spelling
 from porter.vendors.switches import is_nvidia_side
@@ -28,7 +29,9 @@ _MESSAGE = "include the runtime, as nvcc does by itself"
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     if is_nvidia_side(unit) or not _relies_on_nvcc(unit, project):
         return
-    if RUNTIME in project.index.external_headers(project.index.sees(unit.path)):
+    if RUNTIME in project.index.external_headers([unit.path]):
+        return
+    if RUNTIME in hand_written_headers(project, project.index.sees(unit.path)):
         return  # HIP already, or two-vendor code that chooses its own runtime
     point = unit.derived(first_include_point)
     if keeps_cuda_spelling(project):

@@ -1,0 +1,154 @@
+"""Checks that a port is a function of the code: ports one tree by several routes, and compares the results."""
+
+import difflib
+import os
+import random
+import re
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from porter.engine.analysis import analyse
+from porter.engine.plan import plan
+from porter.ir.findings import Severity
+from porter.output import patching
+from porter.output.bounds import is_porters_own
+from porter.paths import RECORD
+from porter.settings import Settings
+
+_MOST_PARTS = 6
+_WAY_TO_SUPPORT = re.compile(rb"(?:[\w.+-]+/)*(porter_\w+\.(?:h|cmake|mk|sh|f90)\b)")
+_HARMLESS = ("@@", "+#include <hip/hip_runtime.h>")  # a header that had no includer yet gets the runtime itself
+_LINES_SHOWN = 8
+
+
+class Copy:
+    """A tree in a repository of its own."""
+
+    def __init__(self, original: Path, folder: Path, settings: dict[str, Any]) -> None:
+        self.folder = Path(shutil.copytree(original, folder, symlinks=True, ignore=shutil.ignore_patterns(".git")))
+        (self.folder / ".git").mkdir()
+        self._settings = Settings(**settings)
+
+    def files(self) -> dict[str, bytes]:
+        paths = (path for path in sorted(self.folder.rglob("*")) if path.is_file() and not path.is_symlink())
+        return {str(path.relative_to(self.folder)): path.read_bytes() for path in paths if ".porter" not in path.parts}
+
+    def apply(self, path: str = ".") -> list[str]:
+        os.chdir(self.folder)
+        outcome = patching.Outcome([], [])
+        patching.patch(
+            path if os.path.isdir(path) else os.path.dirname(path) or ".",
+            plan(analyse([path], self._settings)),
+            outcome,
+        )
+        return outcome.written
+
+    def work_left(self) -> Counter[tuple[str, str]]:
+        os.chdir(self.folder)
+        findings = analyse(["."], self._settings).findings
+        return Counter((each.path, each.rule) for each in findings if each.severity is not Severity.NOTE)
+
+    def write(self, name: str, content: bytes | None) -> None:
+        if content is None:
+            (self.folder / name).unlink()
+        else:
+            (self.folder / name).write_bytes(content)
+
+
+Route = Callable[[Copy, list[str], random.Random], None]
+
+
+def in_parts(copy: Copy, changed: list[str], chance: random.Random) -> None:
+    """Folder by folder or file by file, in any order, and then whatever is left."""
+    parts = sorted({os.path.dirname(name) if "/" in name and chance.random() < 0.7 else name for name in changed})
+    for part in chance.sample(parts, min(len(parts), _MOST_PARTS)):
+        copy.apply(part)
+    copy.apply()
+
+
+def with_late_files(copy: Copy, changed: list[str], chance: random.Random) -> None:
+    """Some sources arrive after the port. They are ones that no other file includes."""
+    files = copy.files()
+    included = {
+        name for text in files.values() for name in re.findall(rb"(?i)(?:include|use)\W+(?:\S*/)?([\w.+-]+)", text)
+    }
+    sources = [name for name in changed if re.search(r"(?i)\.(cu|c|cc|cpp|cuf|f|f90)$", name)]
+    leaves = [
+        name
+        for name in sources
+        if included.isdisjoint(os.fsencode(each) for each in (Path(name).name, Path(name).stem))
+    ]
+    late = chance.sample(leaves, (len(leaves) + 1) // 3 or min(len(leaves), 1))
+    for name in late:
+        copy.write(name, None)
+    copy.apply()
+    for name in late:
+        copy.write(name, files[name])
+    copy.apply()
+
+
+def with_files_taken_from_upstream(copy: Copy, changed: list[str], chance: random.Random) -> None:
+    """A merge settles its conflicts by taking the unported side's files."""
+    files = copy.files()
+    copy.apply()
+    for name in chance.sample(changed, (len(changed) + 1) // 2):
+        copy.write(name, files[name])
+    copy.apply()
+
+
+def without_support_files(copy: Copy, changed: list[str], chance: random.Random) -> None:
+    """A commit left out the support files."""
+    for name in copy.apply():
+        if is_porters_own(name) and not name.endswith(RECORD):
+            copy.write(name, None)
+    copy.apply()
+
+
+ROUTES: list[Route] = [in_parts, with_late_files, with_files_taken_from_upstream, without_support_files]
+
+
+def history_faults(
+    original: Path, scratch: Path, seed: int, routes: list[Route] = ROUTES, **settings: Any
+) -> Iterator[str]:
+    start = os.getcwd()
+    try:
+        once = Copy(original, scratch / "once", settings)
+        before = once.files()
+        changed = [name for name in once.apply() if name in before]
+        expected, work = once.files(), once.work_left()
+        for route in routes if changed else ():
+            copy = Copy(original, scratch / route.__name__, settings)
+            route(copy, changed, random.Random(seed))
+            faults = [*differences(expected, copy.files()), *lost_work(work, copy.work_left())]
+            yield from (f"{route.__name__}: {fault}" for fault in faults)
+            shutil.rmtree(copy.folder)
+    finally:
+        os.chdir(start)
+
+
+def differences(once: dict[str, bytes], other: dict[str, bytes]) -> Iterator[str]:
+    """The user's files must be the same, but for the way to a support file, which lies where the first run put it.
+    The support files together must have every line that they have after one run."""
+    for name in sorted(name for name in once.keys() | other.keys() if not is_porters_own(name)):
+        if once.get(name) != other.get(name):
+            old, new = (_WAY_TO_SUPPORT.sub(rb"\1", files.get(name, b"")).decode("latin-1") for files in (once, other))
+            lines = [*difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=0)][2:]
+            if not all(line.startswith(_HARMLESS) for line in lines):
+                yield "\n    ".join([f"{name} differs", *lines[:_LINES_SHOWN]])
+    if lacking := sorted(
+        _support_lines(once) - _support_lines(other), key=lambda line: (b"porter: s" not in line, line)
+    ):
+        yield f"the support files lack {len(lacking)} lines, such as {lacking[0].decode('latin-1')}"
+
+
+def _support_lines(files: dict[str, bytes]) -> set[bytes]:
+    support = (text for name, text in files.items() if is_porters_own(name) and not name.endswith(RECORD))
+    return {line for text in support for line in text.splitlines()}
+
+
+def lost_work(once: Counter[tuple[str, str]], other: Counter[tuple[str, str]]) -> Iterator[str]:
+    yield from (f"{path} has lost its {rule}" for path, rule in sorted(once - other))
+    yield from (f"{path} has gained a {rule}" for path, rule in sorted(other - once))
