@@ -40,7 +40,9 @@ def with_includes(findings: list[Finding], unit: Source, project: Project) -> li
 
     def is_done(finding: Finding) -> bool:
         asks_only_for_support = finding.needs and not finding.edits and finding.severity is Severity.AUTOMATIC
-        return bool(asks_only_for_support) and all(support.provides(need, unit) for need in finding.needs)
+        if not asks_only_for_support or finding.rule == SUPPORT_LOST.code:
+            return False
+        return all(support.provides(need, unit) for need in finding.needs)
 
     return [finding for finding in findings if not is_done(finding)]
 
@@ -106,7 +108,7 @@ def _redirected(unit: CUnit, project: Project, path: str) -> tuple[list[Edit], l
         return [], []
     # A bare name that leads nowhere from here is the user's own doing, and is found on the include path.
     is_on_include_path = all(each.header == name for each in includes) and os.path.exists(path)
-    if is_on_include_path and unit.path not in support.installed_beside:
+    if is_on_include_path and not support.is_installed(unit):
         return [], []
     needs = []
     for text in filter(None, map(support.text_of, named)):

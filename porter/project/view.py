@@ -17,6 +17,7 @@ from porter.paths import enclosing_folders
 from porter.project.compile_commands import CompileCommands
 from porter.project.includes import IncludeResolver
 from porter.project.index import Index, Interests, Outline, outline_of
+from porter.project.installs import support_folders
 from porter.project.records import Records
 from porter.project.related import related_files
 from porter.project.support import Support
@@ -40,7 +41,7 @@ class ProjectView(Memo, ABC):
         self.root = tree.root
         self.tree = tree
         self.records = records
-        self.support = Support(packs, tree, records, settings.self_contained)
+        self.support = Support(packs, tree, records, settings.self_contained, lambda: self.shared(support_folders))
         # What is to be ported, and all that is in sight: that, and the related files around it.
         self.asked = {path: language for path, language in tree.files.items() if not self.support.owns(path)}
         related = related_files(tree, self.include_dirs) if tree.around else {}

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from porter.discovery import Tree
 from porter.frontends.c.placement import first_include_point, insert_line
@@ -22,8 +22,13 @@ _COMPILED_ONCE = ".f90"  # a program can hold only one copy of these modules
 class Support:
     """Knows where a tree's support files lie, and which of them serves a file."""
 
-    def __init__(self, packs: Packs, tree: Tree, records: Records, self_contained: bool) -> None:
-        """If `self_contained`, none outside the tree's root is used."""
+    def __init__(
+        self, packs: Packs, tree: Tree, records: Records, self_contained: bool, installed: Callable[[], dict[str, str]]
+    ) -> None:
+        """If `self_contained`, none outside the tree's root is used.
+
+        `installed` gives, for each header that a build installs, the folder in which its support files must lie.
+        """
         self.sections = Sections(packs)
         self._tree = tree
         self._home = tree.root if self_contained else records.home
@@ -32,7 +37,7 @@ class Support:
         self._top = tree.root if self_contained else top_of_project(tree.root)
         self._main_paths: dict[str, str] = {}
         self._texts: dict[str, str] = {}
-        self.installed_beside: dict[str, str] = {}  # by installed header, the folder whose support files go with it
+        self._installed = installed
 
     def owns(self, path: str) -> bool:
         return path.rpartition("/")[2] in self.sections.file_names
@@ -60,8 +65,8 @@ class Support:
         return unit.derived(self._serving, name)
 
     def _serving(self, unit: Source, name: str) -> str:
-        if unit.path in self.installed_beside:
-            return spelled(os.path.join(self.installed_beside[unit.path], name))
+        if self.is_installed(unit):
+            return spelled(os.path.join(self._installed()[unit.path], name))
         named = [path for path in self.named_in(unit, name) if self._is_within_reach(path)]
         above = []
         if isinstance(unit, CUnit) or name.endswith(_COMPILED_ONCE):
@@ -74,6 +79,9 @@ class Support:
         # A file that is missing is written again where the sources look for it.
         sought = (path for path in named if lies_in(path, self._top) and os.path.isdir(os.path.dirname(path) or "."))
         return next(sought, self._main_path(name)) if isinstance(unit, CUnit) else self._main_path(name)
+
+    def is_installed(self, unit: Source) -> bool:
+        return isinstance(unit, CUnit) and unit.is_header and unit.path in self._installed()
 
     def named_in(self, unit: Source, name: str) -> list[str]:
         """Where the file's own mentions of a support file lead."""

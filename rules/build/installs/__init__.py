@@ -1,0 +1,1 @@
+"""Installs the support file with the headers that need it."""

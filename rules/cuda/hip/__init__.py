@@ -1,0 +1,1 @@
+"""HIP that a tree has already, and that newer ROCm releases no longer take."""
