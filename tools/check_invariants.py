@@ -1,8 +1,9 @@
 """Runs every command over copies of real trees, and checks what must hold for any tree.
 
-python -m tools.check_invariants TREE... [-- PORTER OPTIONS]
+python -m tools.check_invariants [--only commands|unread|history|merge]... [--seed N] TREE... [-- PORTER OPTIONS]
 """
 
+import argparse
 import hashlib
 import json
 import os
@@ -13,7 +14,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from tools.histories import history_faults, merge_faults
+from tools.unread import passed_over
+
 _SECONDS_ALLOWED = 900
+_USUAL_CHECKS = ("commands", "unread", "history")
 
 
 def fingerprints(folder: Path) -> dict[Path, bytes]:
@@ -61,17 +66,35 @@ def faults_on(folder: Path, options: list[str]) -> Iterator[str]:
     print(f"  {report['verdict']}, {len(report['findings']):,} findings, {changed:,} files changed")
 
 
+def _faults_of(check: str, tree: Path, scratch: Path, seed: int, options: list[str]) -> Iterator[str]:
+    if check == "unread":
+        return passed_over(tree)
+    if check == "history":
+        return history_faults(tree, scratch, seed)
+    if check == "merge":
+        return merge_faults(tree, scratch)
+    return faults_on(
+        shutil.copytree(tree, scratch / "tree", symlinks=True, ignore=shutil.ignore_patterns(".git")), options
+    )
+
+
 def main() -> None:
-    arguments = [*sys.argv[1:], "--"]
-    trees, options = arguments[: arguments.index("--")], arguments[arguments.index("--") + 1 : -1]
+    parser = argparse.ArgumentParser(description="Checks what must hold for any tree. porter's options follow `--`.")
+    parser.add_argument("trees", nargs="+", type=Path, metavar="TREE")
+    parser.add_argument(
+        "--only", action="append", choices=(*_USUAL_CHECKS, "merge"), help="`merge` needs git's history"
+    )
+    parser.add_argument("--seed", type=int, default=0)
+    given = [*sys.argv[1:], "--"]
+    arguments, options = parser.parse_args(given[: given.index("--")]), given[given.index("--") + 1 : -1]
     faults = 0
-    for tree in trees:
+    for tree in arguments.trees:
         print(tree, flush=True)
-        with tempfile.TemporaryDirectory() as temporary:
-            copy = shutil.copytree(tree, Path(temporary, "tree"), symlinks=True, ignore=shutil.ignore_patterns(".git"))
-            for fault in faults_on(copy, options):
-                faults += 1
-                print(f"  FAULT: {fault}", flush=True)
+        for check in arguments.only or _USUAL_CHECKS:
+            with tempfile.TemporaryDirectory() as scratch:
+                for fault in _faults_of(check, tree.resolve(), Path(scratch), arguments.seed, options):
+                    faults += 1
+                    print(f"  FAULT: {fault}", flush=True)
     sys.exit(bool(faults))
 
 

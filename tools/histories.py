@@ -5,6 +5,7 @@ import os
 import random
 import re
 import shutil
+import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -19,6 +20,7 @@ from porter.paths import RECORD
 from porter.settings import Settings
 
 _MOST_PARTS = 6
+_YEAR = 365 * 24 * 3600
 _WAY_TO_SUPPORT = re.compile(rb"(?:[\w.+-]+/)*(porter_\w+\.(?:h|cmake|mk|sh|f90)\b)")
 _HARMLESS = ("@@", "+#include <hip/hip_runtime.h>")  # a header that had no includer yet gets the runtime itself
 _LINES_SHOWN = 8
@@ -27,14 +29,18 @@ _LINES_SHOWN = 8
 class Copy:
     """A tree in a repository of its own."""
 
-    def __init__(self, original: Path, folder: Path, settings: dict[str, Any]) -> None:
-        self.folder = Path(shutil.copytree(original, folder, symlinks=True, ignore=shutil.ignore_patterns(".git")))
-        (self.folder / ".git").mkdir()
+    def __init__(self, original: Path | None, folder: Path, settings: dict[str, Any]) -> None:
+        """With no `original`, the folder is a repository already."""
+        self.folder = folder
+        if original:
+            shutil.copytree(original, folder, symlinks=True, ignore=shutil.ignore_patterns(".git", ".gitignore"))
+            (folder / ".git").mkdir()
         self._settings = Settings(**settings)
 
     def files(self) -> dict[str, bytes]:
         paths = (path for path in sorted(self.folder.rglob("*")) if path.is_file() and not path.is_symlink())
-        return {str(path.relative_to(self.folder)): path.read_bytes() for path in paths if ".porter" not in path.parts}
+        own = (path for path in paths if {".porter", ".git", ".gitignore"}.isdisjoint(path.parts))
+        return {str(path.relative_to(self.folder)): path.read_bytes() for path in own}
 
     def apply(self, path: str = ".") -> list[str]:
         os.chdir(self.folder)
@@ -152,3 +158,47 @@ def _support_lines(files: dict[str, bytes]) -> set[bytes]:
 def lost_work(once: Counter[tuple[str, str]], other: Counter[tuple[str, str]]) -> Iterator[str]:
     yield from (f"{path} has lost its {rule}" for path, rule in sorted(once - other))
     yield from (f"{path} has gained a {rule}" for path, rule in sorted(other - once))
+
+
+def merge_faults(repository: Path, scratch: Path, **settings: Any) -> Iterator[str]:
+    """Ports the commit of a year before the newest, merges the year in, and ports again.
+
+    A file with a conflict is taken from upstream whole, as its authors would do before they run porter.
+    """
+    start = os.getcwd()
+    folder = scratch / "merged"
+
+    def git(*arguments: str, check: bool = True) -> str:
+        command = ["git", "-c", "user.name=porter", "-c", "user.email=porter@example.org", *arguments]
+        return subprocess.run(command, cwd=folder, check=check, capture_output=True, text=True).stdout.strip()
+
+    try:
+        subprocess.run(["git", "clone", "-q", "--shared", str(repository), str(folder)], check=True)
+        newest, time = git("log", "-1", "--format=%H %ct").split()
+        once = Copy(folder, scratch / "once", settings)
+        git(
+            "checkout",
+            "-q",
+            "-b",
+            "port",
+            git("rev-list", "-1", "--first-parent", f"--before={int(time) - _YEAR}", newest),
+        )
+        commits = git("rev-list", "--count", f"HEAD..{newest}")
+        merged = Copy(None, folder, settings)
+        ported = merged.apply()
+        git("add", "--force", "--", *ported)
+        git("commit", "-qm", "Port")
+        git("merge", "--no-commit", "--no-ff", newest, check=False)
+        conflicts = git("diff", "--name-only", "-z", "--diff-filter=U").split("\0")[:-1]
+        for name in conflicts:
+            git("rm", "-qf", "--", name)
+            git("checkout", newest, "--", name, check=False)
+        again = merged.apply()
+        print(
+            f"  {len(ported)} files ported, {commits} commits merged, {len(conflicts)} conflicts, {len(again)} ported again"
+        )
+        once.apply()
+        faults = [*differences(once.files(), merged.files()), *lost_work(once.work_left(), merged.work_left())]
+        yield from (f"after a merge: {fault}" for fault in faults)
+    finally:
+        os.chdir(start)
