@@ -194,9 +194,8 @@ def merge_faults(repository: Path, scratch: Path, **settings: Any) -> Iterator[s
             git("rm", "-qf", "--", name)
             git("checkout", newest, "--", name, check=False)
         again = merged.apply()
-        print(
-            f"  {len(ported)} files ported, {commits} commits merged, {len(conflicts)} conflicts, {len(again)} ported again"
-        )
+        print(f"  {len(ported)} files ported; {commits} commits merged, with {len(conflicts)} conflicts")
+        print(f"  {len(again)} files ported again")
         once.apply()
         faults = [*differences(once.files(), merged.files()), *lost_work(once.work_left(), merged.work_left())]
         yield from (f"after a merge: {fault}" for fault in faults)
