@@ -105,7 +105,9 @@ def _make_host_flags() -> list[str]:
     on_amd = " ".join(["-D__HIP_PLATFORM_AMD__", *HOST_LENIENCY])
     return [
         "# For host code that calls HIP. Unlike CUDA's, HIP's headers warn of each status that goes unchecked.",
+        "ifneq ($(ON_AMD)$(wildcard $(ROCM_PATH)/include/hip),)  # a build for the CPU alone may have no HIP",
         f"HIP_CPPFLAGS = -I$(ROCM_PATH)/include $(if $(ON_AMD),{on_amd},-D__HIP_PLATFORM_NVIDIA__)",
+        "endif",
         f"PORTER_TOOLKIT_VARIABLES := {' '.join(toolkit.VARIABLES)}",
     ]
 

@@ -129,6 +129,16 @@ def test_module_keeps_its_symbols_under_gccs_link_time_optimisation(tree, on_amd
     assert " entry\n" in run("nm", "-D", "--defined-only", "build/libm.so")
 
 
+def test_header_style_asks_nothing_of_an_nvidia_users_old_cmake(tree):
+    tree.write("k.cu", KERNEL)
+    lines = "find_library(L cublas)\nfile(WRITE language ${GPU_LANGUAGE})\nif(FALSE)\nenable_language(CUDA)\nendif()\n"
+    tree.write("CMakeLists.txt", f"project(a NONE)\n{lines}")
+    tree.port(style="header")
+    tree.write("CMakeLists.txt", "set(CMAKE_VERSION 3.16)\n" + tree.read("CMakeLists.txt"))
+    run("cmake", "-S", ".", "-B", "build")
+    assert tree.read("language") == "CUDA"
+
+
 def test_support_sections_are_those_of_the_tables():
     assert {path: path.read_text() for path in build_tables.sections()} == build_tables.sections()
 

@@ -3,7 +3,23 @@
 #   -DHIP_PLATFORM=amd, or -DHIP_PLATFORM=nvidia    chooses the vendor
 #   -DOFFLOAD_ARCH=gfx942                           another AMD GPU
 if(CMAKE_VERSION VERSION_LESS 3.21)
-  message(FATAL_ERROR "Building for AMD GPUs needs CMake 3.21 or later")
+  # The build for NVIDIA goes on as before, if nothing in it needs translating.
+  file(STRINGS "${CMAKE_CURRENT_LIST_FILE}" porter_translations REGEX "^# porter: section cmake/(nvidia_platform|offload)")
+  if(porter_translations OR "${HIP_PLATFORM}$ENV{HIP_PLATFORM}" MATCHES "^amd")
+    message(FATAL_ERROR "This build needs CMake 3.21 or later")
+  endif()
+  set(GPU_LANGUAGE CUDA CACHE INTERNAL "")
+  set(PORTER_NVCC nvcc)
+  macro(porter_find_package)
+    find_package(${ARGV})
+  endmacro()
+  macro(porter_find_library)
+    find_library(${ARGV})
+  endmacro()
+  macro(porter_find_path)
+    find_path(${ARGV})
+  endmacro()
+  return()
 endif()
 
 find_program(porter_hipcc hipcc NO_CACHE)

@@ -20,7 +20,7 @@ esac
 rocm_lib=${rocm_lib:-$rocm/lib}
 read_arguments ${NVCC_PREPEND_FLAGS:-} "$@" ${NVCC_APPEND_FLAGS:-}
 ((${#linking[@]})) || fail "no input files"
-[[ $pretend ]] || has "$clang" || fail "ROCm's compiler was not found: load ROCm, or set ROCM_PATH"
+[[ $pretend ]] || has "${clang[0]}" || fail "ROCm's compiler was not found: load ROCm, or set ROCM_PATH"
 find_host_compiler
 case $mode in
   object | preprocess | code-object) compile_each ;;

@@ -18,7 +18,7 @@ make_hip_command() {
   hip_command=(-x hip "$standard" -fPIC)
   [[ " ${hip[*]}" == *' --offload-arch'* ]] || hip_command+=("--offload-arch=$OFFLOAD_ARCH")
   if [[ " ${host[*]}" == *' -'[fm]* ]]; then
-    unknown=$("$clang" -### -fsyntax-only -x c++ /dev/null "${host[@]}" 2>&1 | grep -E 'error: (unknown argument|unsupported)')
+    unknown=$("${clang[@]}" -### -fsyntax-only -x c++ /dev/null "${host[@]}" 2>&1 | grep -E 'error: (unknown argument|unsupported)')
   fi
   for flag in "${host[@]}"; do
     if [[ $unknown == *"'$flag'"* || $unknown == *"'${flag%%=*}='"* ]]; then
@@ -49,7 +49,7 @@ compile() { # SOURCE OUTPUT
     [[ ${hip_command:-} ]] || make_hip_command
     [[ $mode == preprocess ]] && step=(--cuda-host-only)
     [[ $mode == code-object ]] && step+=(--cuda-device-only)
-    run "$clang" "${hip_command[@]}" "${step[@]}" "$1" "${target[@]}"
+    run "${clang[@]}" "${hip_command[@]}" "${step[@]}" "$1" "${target[@]}"
     return
   fi
   local language=(-x c++ $standard)
@@ -74,7 +74,7 @@ find_separable_inputs() {
 link_device_code() { # OBJECT
   local archive=$scratch/device.a
   if ((${#separable[@]} == 0)); then run "$ccbin" -x c -c /dev/null -o "$1"; return; fi
-  run "$clang" "--offload-arch=$OFFLOAD_ARCH" -O3 -fPIC -fgpu-rdc --hip-link --emit-static-lib ${HIPFLAGS:-} "${separable[@]}" -o "$archive"
+  run "${clang[@]}" "--offload-arch=$OFFLOAD_ARCH" -O3 -fPIC -fgpu-rdc --hip-link --emit-static-lib ${HIPFLAGS:-} "${separable[@]}" -o "$archive"
   [[ $pretend ]] || ar p "$archive" "$(ar t "$archive" | tail -1)" >"$1" || exit # the others are copies of the inputs
 }
 

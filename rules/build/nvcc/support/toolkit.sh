@@ -6,9 +6,11 @@ find_rocm() {
   for folder in "$rocm"/{lib,lib64,lib/*-linux-gnu}; do
     if [[ ! $rocm_lib && -e $folder/libamdhip64.so ]]; then rocm_lib=$folder; fi
   done
-  for clang in "${HIPCC:-}" "$rocm"/{bin/amdclang++,llvm/bin/clang++,bin/hipcc} hipcc; do
-    if [[ $clang ]] && has "$clang"; then break; fi
+  for program in "$rocm"/{bin/amdclang++,llvm/bin/clang++,bin/hipcc} hipcc; do
+    if has "$program"; then break; fi
   done
+  clang=("$program")
+  [[ ! ${HIPCC:-} ]] || read -ra clang <<<"$HIPCC"
 }
 
 choose_platform() {
@@ -34,6 +36,7 @@ make_toolkit() {
   chmod +x "$draft/bin/nvcc"
   fill_headers "$draft/include"
   fill_libraries "$draft"
+  mkdir "$draft/targets" && ln -s .. "$draft/targets/$(uname -m)-linux"
   mv -T "$draft" "$toolkit" 2>/dev/null || rm -rf "$draft" # a parallel build got there first
 }
 
@@ -45,15 +48,14 @@ fill_headers() {
   done
   for header in "$rocm"/include/{hip?*,roc*,rccl,thrust}; do [[ -e $header ]] && ln -s "$header" "$1/"; done
   for header in "$rocm"/include/hip/*/; do [[ -e $header ]] && ln -s "$header" "$1/hip/"; done
-  echo '/* Where this header is found, the build is for AMD GPUs. */' >"$1/porter_on_amd.h"
 }
 
 fill_libraries() {
   local runtime=() rpaths=("$rocm_lib") file pair name
   for name in amdhip64 "${amd_libraries[@]}"; do runtime+=("$rocm_lib/lib$name.so"); done
   # Objects from clang call its own helpers and OpenMP runtime, also when GCC links them.
-  file=$("$clang" --rtlib=compiler-rt -print-libgcc-file-name 2>/dev/null) && [[ -f $file ]] && runtime+=("$file")
-  for file in ${needs_openmp:+"$rocm/llvm/lib/libomp.so" "$("$clang" -print-file-name=libomp.so)"}; do
+  file=$("${clang[@]}" --rtlib=compiler-rt -print-libgcc-file-name 2>/dev/null) && [[ -f $file ]] && runtime+=("$file")
+  for file in ${needs_openmp:+"$rocm/llvm/lib/libomp.so" "$("${clang[@]}" -print-file-name=libomp.so)"}; do
     if [[ -f $file ]]; then file=$(readlink -f "$file") runtime+=("$file") rpaths+=("${file%/*}"); break; fi
   done
   for pair in amdhip64=amdhip64 "${library_twins[@]}"; do
@@ -71,7 +73,7 @@ print_environment() {
   local name
   choose_platform
   if [[ $platform == nvidia ]]; then
-    [[ $calls_hip ]] || return 0
+    [[ $calls_hip && -d $rocm/include/hip ]] || return 0
     local cppflags="-I$rocm/include -D__HIP_PLATFORM_NVIDIA__" twins=${nvidia_libraries[*]/#/-l}
     export_line HIP_CPPFLAGS "$cppflags"
     export_line HIP_LDFLAGS "${twins:+-L$rocm/lib -Wl,--push-state,--no-as-needed,${twins// /,},--pop-state}"
