@@ -43,7 +43,7 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     syntax, types = syntax_of(unit), types_in(unit, project)
     launched = [syntax.expression_over(span) for span in sizes]
     values = holders_of(unit, project, {"uint3"}).values if {"uint3", "dim3"} <= unit.words else []
-    passed = (each for each in values if _becomes(types, each, "dim3"))
+    passed = (each for each in values if _targets(types, each) == [Type("dim3")])
     for size in dict.fromkeys([*launched, *passed]):
         if types.may_be(size, {"uint3"}):
             yield _converted(unit, project, size, "dim3", is_certain=bool(types.is_a(size, {"uint3"})))
@@ -52,26 +52,24 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             yield THREE_SIZES.at(unit, size.start, message, severity=Severity.REVIEW, subject="uint3")
     for site in unit.uses(_INDICES):
         index = syntax.name_at(site) if lexer.character_after(unit.code, site.end) != "." else None
-        if index and not types.meanings(index) and _becomes(types, index, "uint3"):
-            yield _converted(unit, project, index, "make_uint3", is_certain=True)
+        targets = _targets(types, index) if index and not types.meanings(index) else []
+        if index and Type("uint3") in targets:
+            yield _converted(unit, project, index, "make_uint3", is_certain=len(targets) == 1)
 
 
-def _becomes(types: Types, value: Expression, type_name: str) -> bool:
-    """Whether it is converted to a type, as an initialiser, an argument, a result or the value of an assignment."""
-    whole = value.operand_of(Op.LIST)
-    if whole and len(whole.arguments) == 1 and expected_type(types, whole) == [Type(type_name)]:
-        return True
-    call = value.argument_of
-    return bool(call and call.name == type_name and len(call.arguments) == 1) or expected_type(types, value) == [
-        Type(type_name)
-    ]
+def _targets(types: Types, value: Expression) -> list[Type]:
+    """The types that it is converted to, as an initialiser, an argument, a result or the value of an assignment."""
+    whole, call = value.operand_of(Op.LIST), value.argument_of
+    if call and len(call.arguments) == 1 and types.names_a_type(call.operands[0]):
+        return types.options(call)
+    is_all = whole and len(whole.arguments) == 1 and expected_type(types, whole) in ([Type("uint3")], [Type("dim3")])
+    return expected_type(types, whole if whole and is_all else value)
 
 
 def _converted(unit: CUnit, project: Project, value: Expression, constructor: str, is_certain: bool) -> Finding:
     text = unit.quote(*value.span)
     if not is_certain or value.has_effects:
-        verb = "is" if is_certain else "may be"
-        message = f"{text} {verb} a uint3, which HIP does not convert: pass its members to {constructor}"
+        message = f"HIP does not convert {text} here: where it meets a uint3, pass its members to {constructor}"
         return THREE_SIZES.at(unit, value.start, message, severity=Severity.MANUAL, subject="uint3")
     written = respelled(project, " ".join(value.text.split()))
     whole = written.text if value.kind in (Op.NAME, Op.MEMBER, Op.INDEX, Op.PARENTHESES) else f"({written.text})"

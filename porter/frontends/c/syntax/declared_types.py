@@ -139,8 +139,12 @@ class DeclaredTypes(ABC):
     def _own(self, qualifiers: tuple[str, ...], name: str, place: Node, types_only: bool = False) -> list[Declared]:
         """The project's declarations, less its stand-ins for a library's in builds that lack the library."""
         found = self.names.find(qualifiers, name, place, types_only)
-        if not found and self._expansions and root_of(place).macro:
-            found = self.names.find(qualifiers, name, self._expansions[0], types_only)
+        body = root_of(place)
+        if body.macro and not self.library(name) and not (found and root_of(found[0]) is body):
+            # What a macro does not declare itself is looked up where the macro is used.
+            uses = self._expansions[:1] or islice(uses_of_macro(self.names, body), MOST_USES)
+            at_uses = (each for use in uses for each in self.names.find(qualifiers, name, use, types_only))
+            found = list(dict.fromkeys(at_uses)) or found
         return [each for each in found if not (self.library(name) and _is_stand_in(each))]
 
     def _from_outside(self, written: WrittenType, place: Node) -> Iterable[Type]:

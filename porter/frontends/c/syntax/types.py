@@ -1,15 +1,13 @@
 """The type of an expression or a declared name. Declarations settle most; libclang is asked for the rest."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import islice, product
+from itertools import product
 
 from porter.frontends.c.syntax.declared_types import UNKNOWN, DeclaredTypes, Options, TooHard, Type, merged
 from porter.frontends.c.syntax.libraries import LibraryName
 from porter.frontends.c.syntax.names import Names
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, WrittenType
 from porter.frontends.c.syntax.scalars import MATH_FUNCTIONS, SIZES, common_type, type_of_literal
-from porter.frontends.c.syntax.tree import root_of
-from porter.frontends.c.syntax.uses import MOST_USES, uses_of_macro
 
 # Gives the name of a node's type, its pointers, and whether the project declares it.
 Compiler = Callable[[Node], tuple[str, int, bool] | None]
@@ -140,13 +138,7 @@ class Types(DeclaredTypes):
             return (option for each in own if each.kind is not Entity.FUNCTION for option in self._of_declared(each))
         if (known := self.library(name.name)) and known.kind == "variable":
             return [Type(known.type)]
-        if self.names.macros(name.name) or self._expansions:
-            return self._expanded(name)
-        # In a macro, a name is looked up where the macro is used.
-        uses = list(islice(uses_of_macro(self.names, root_of(name)), MOST_USES))
-        meant = [self._own(name.qualifiers, name.name, use) for use in uses]
-        options = [option for found in meant for each in found for option in self._of_declared(each)]
-        return options if all(meant) and len(uses) < MOST_USES else [*options, UNKNOWN]
+        return self._expanded(name)
 
     def _expanded(self, use: Expression) -> Options:
         options: Options = []
