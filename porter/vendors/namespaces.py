@@ -8,6 +8,7 @@ from porter.ir.findings import Finding, Rule
 from porter.ir.source import Site
 from porter.project.c_names import names_in
 from porter.vendors.catalog import Api
+from porter.vendors.names import sees_library
 from porter.vendors.project import Project
 
 _MEMBER = re.compile(r"\s*::\s*(\w+)")
@@ -16,6 +17,17 @@ _MEMBER = re.compile(r"\s*::\s*(\w+)")
 def member_after(unit: CUnit, site: Site) -> Site | None:
     match = _MEMBER.match(unit.code, site.end)
     return Site(*match.span(1), match[1]) if match else None
+
+
+def is_in_sight(unit: CUnit, project: Project, library: str) -> bool:
+    """Whether a file may use a library's namespace, by its name or through an alias in a header."""
+    if library in unit.words or not project.shared(_is_included, library):
+        return library in unit.words
+    return any(names_in(unit, project).files_with(library))
+
+
+def _is_included(project: Project, library: str) -> bool:
+    return sees_library(project, project.index.paths, library)
 
 
 def uses_of_members(

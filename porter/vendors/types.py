@@ -103,12 +103,7 @@ def table_type(project: Project, name: str) -> Api | None:
     """The tables' row for a type, by NVIDIA's name or by AMD's."""
     if api := project.catalog.api(name):
         return api if api.kind in ("type", "tag") else None
-    return project.shared(_types_by_target).get(name) if name in project.catalog.targets else None
-
-
-def _types_by_target(project: Project) -> dict[str, Api]:
-    apis = filter(None, map(project.catalog.api, sorted(project.catalog.names)))
-    return {api.target: api for api in apis if api.kind in ("type", "tag")}
+    return project.catalog.type_renamed_to(name)
 
 
 def _library_name(project: Project, name: str) -> LibraryName | None:

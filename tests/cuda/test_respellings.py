@@ -3,7 +3,7 @@
 import pytest
 
 from tests.respelling import Example, check_respellings, respellings
-from tests.toolchains import compile_hip
+from tests.toolchains import hip_compiler, run
 
 BLAS = "#include <cublas_v2.h>"
 MENDED = [
@@ -38,4 +38,4 @@ def test_a_mixture_of_spellings_compiles(tree, example):
     *_, program = (each for _, each in respellings(example) if not each.is_generic)
     program.write(tree)
     tree.port()
-    compile_hip("main.cu")
+    run(*hip_compiler("6.2"), "--cuda-host-only", "-fsyntax-only", "main.cu")

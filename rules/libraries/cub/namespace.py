@@ -9,7 +9,7 @@ from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Site
 from porter.vendors.names import sees_library
-from porter.vendors.namespaces import member_after, missing_members
+from porter.vendors.namespaces import is_in_sight, member_after, missing_members
 from porter.vendors.project import Project
 from porter.vendors.styles import spelling
 
@@ -33,7 +33,7 @@ MISSING = Rule(
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     sites = [site for site in unit.uses(("cub", "hipcub")) if _is_namespace(unit, site)]
-    if not sites or not _means_the_library(unit, project):
+    if not (sites or is_in_sight(unit, project, "cub")) or not _means_the_library(unit, project):
         return
     written = spelling(project, "cub", "hipcub")
     for site in (each for each in sites if each.name == "cub"):

@@ -10,6 +10,8 @@ from porter.vendors.headers import RUNTIME
 from porter.vendors.namespaces import uses_of_members
 from porter.vendors.project import Project
 
+TRIGGERS = {"thrust"}
+
 ALGORITHM_HEADER = Rule(
     "THRUST103",
     "thrust-header",

@@ -6,7 +6,7 @@ from porter.frontends.c import lexer
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Site
-from porter.vendors.namespaces import missing_members, uses_of_members
+from porter.vendors.namespaces import is_in_sight, missing_members, uses_of_members
 from porter.vendors.project import Project
 
 GPU_SYSTEM = Rule(
@@ -36,6 +36,8 @@ _MACROS = {
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for site in unit.uses({"THRUST_DEVICE_SYSTEM_CUDA"}):
         yield _for_each_vendor(unit, site)
+    if not is_in_sight(unit, project, "thrust"):
+        return
     for site in uses_of_members(unit, project, ("thrust", "thrust::system"), ("cuda", "cuda_category", "cuda_cub")):
         if site.name == "cuda_cub":
             message = "thrust::cuda_cub is internal to Thrust's CUDA back end; use thrust::device or thrust::hip::par"

@@ -64,6 +64,9 @@ class DeclaredTypes(ABC):
     @abstractmethod
     def _of_expression(self, expression: Expression) -> Options: ...
 
+    @abstractmethod
+    def _from_compiler(self, node: Expression | Declared) -> Options: ...
+
     @contextmanager
     def _follow(self, node: Node) -> Iterator[None]:
         if len(self._following) > _DEEPEST:
@@ -79,8 +82,13 @@ class DeclaredTypes(ABC):
         if declared in self._following:
             return [UNKNOWN]
         if declared not in self._known or self._expansions:
-            with self._follow(declared):
-                options = merged(self._declared_as(declared))
+            try:
+                with self._follow(declared):
+                    options = merged(self._declared_as(declared))
+            except TooHard:
+                if declared.kind is not Entity.VARIABLE or declared.type.name != "auto":
+                    raise
+                options = self._from_compiler(declared)
             if self._expansions:
                 return options
             self._known[declared] = options

@@ -75,7 +75,10 @@ class Types(DeclaredTypes):
         try:
             return self._of_declared(node) if isinstance(node, Declared) else self._of_expression(node)
         except TooHard:
-            answer = self._compiler(node)
+            return self._from_compiler(node)
+
+    def _from_compiler(self, node: Expression | Declared) -> Options:
+        answer = self._compiler(node)
         if not answer:
             return [UNKNOWN]
         name, depth, is_own = answer
