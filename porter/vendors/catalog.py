@@ -113,6 +113,14 @@ class Catalog:
             self._apis[name] = Api(pack, name, *self._rows[pack][name].split("\t")[: len(Api._fields) - 2])
         return self._apis.get(name)
 
+    def type_renamed_to(self, target: str) -> Api | None:
+        return self.api(self._types_by_target[target]) if target in self._types_by_target else None
+
+    @cached_property
+    def _types_by_target(self) -> dict[str, str]:
+        rows = (row for rows in self._rows.values() for row in rows.items() if row[1].startswith(("type\t", "tag\t")))
+        return {rest.split("\t")[1]: name for name, rest in rows}
+
     def advice(self, api: Api) -> str:
         """What to do about a name that AMD lacks or treats differently."""
         if api.pack not in self._advice:

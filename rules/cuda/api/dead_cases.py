@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from porter.frontends.c import lexer
 from porter.frontends.c.syntax.flow import can_complete
 from porter.frontends.c.syntax.nodes import Form, Node, Statement
-from porter.frontends.c.syntax.tables import branches_around, can_meet
+from porter.frontends.c.syntax.tables import can_meet, is_there_with
 from porter.frontends.c.syntax.tree import root_of, syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
@@ -36,6 +36,8 @@ REPEATED_CASE = Rule(
     before="void report(int e) { switch (e) { case cudaSuccess: break; case CUDA_SUCCESS: break; } }",
     by_hand="Merge the two cases.",
 )
+
+_MOST_OPTIONAL = 30  # statements that are looked back over; past them, the code after a label stays
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
@@ -86,27 +88,30 @@ def _removal(unit: CUnit, project: Project, label: Statement) -> list[Edit]:
 
 def _end_of_dead_code(unit: CUnit, label: Statement) -> int:
     """The statements after a label go with it only if nothing else can reach them or needs them."""
-    siblings = label.parent.children_of(Statement) if _is(label.parent, Form.BLOCK) and label.parent else []
+    siblings = unit.derived(_statements_of, label.parent)
     position = bisect_left(siblings, label.start, key=lambda each: each.start)
     if not siblings or _is_reached_from_above(unit, siblings, position):
         return label.end
     end = label.end
-    for statement in takewhile(lambda each: each.kind is not Form.CASE, islice(siblings, position + 1, None)):
+    for statement in takewhile(lambda each: each.kind is not Form.CASE, siblings[position + 1 :]):
         if statement.declared or _can_be_jumped_into(statement) or _directive_between(unit, end, statement.end):
             return label.end
         end = statement.end
     return end
 
 
+def _statements_of(unit: CUnit, block: Statement) -> list[Statement]:
+    return block.statements if block.kind is Form.BLOCK else []
+
+
 def _is_reached_from_above(unit: CUnit, siblings: list[Statement], position: int) -> bool:
     """In some build. What stands under another `#if` may be missing, and then what is before it counts too."""
-    own_branches = branches_around(unit, siblings[position].start).items()
     for index in reversed(range(position)):
         statement = siblings[index]
-        is_optional = not branches_around(unit, statement.start).items() <= own_branches
+        is_optional = not is_there_with(unit, statement.start, siblings[position].start)
         if is_optional and not _directive_between(unit, statement.end, siblings[index + 1].start):
             continue
-        if can_complete(statement):
+        if can_complete(statement) or position - index > _MOST_OPTIONAL:
             return True
         if not is_optional:
             return False

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from porter.frontends.c.syntax.declared_types import UNKNOWN
-from porter.frontends.c.syntax.nodes import Expression, Op
+from porter.frontends.c.syntax.nodes import Declared, Expression, Op
 from porter.frontends.c.syntax.scalars import integer_value
 from porter.frontends.c.syntax.tree import syntax_of, unit_of
 from porter.frontends.c.syntax.types import Types
+from porter.frontends.c.syntax.uses import sites_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.vendors.project import Project
@@ -92,5 +93,9 @@ def _only_printed(query: Expression) -> bool:
     function = syntax_of(unit_of(query)).function_at(query.start)
     if not call or not answer or answer.operator != "&" or answer.operands[0].kind is not Op.NAME or not function:
         return False
-    later = (each for each in function.walk() if isinstance(each, Expression) and each.start > call.end)
-    return not any(_decides(each) for each in later if each.site.name == answer.operands[0].name)
+    return unit_of(query).derived(_last_decision, function, answer.operands[0].name) < call.end
+
+
+def _last_decision(unit: CUnit, function: Declared, variable: str) -> int:
+    sites = (each for each in unit.derived(sites_of, variable) if function.span.holds(each.start))
+    return max((each.start for each in filter(None, map(syntax_of(unit).name_at, sites)) if _decides(each)), default=0)

@@ -75,7 +75,7 @@ class Constants:
         if any(each.name == use.name for each in macros):
             return None
         values = {self._of_declared(each) for each in own}
-        for _, body in names.macros(use.name):
+        for _, body in names.macros_at(use.name, use):
             statements = body.statements
             values.add(self.value(statements[0].expression, (*macros, use)) if len(statements) == 1 else None)
         return values.pop() if len(values) == 1 else None

@@ -161,7 +161,7 @@ class DeclaredTypes(ABC):
             return [Type(STANDARD_ALIASES[name])]
         if (known := self.library(name)) and known.kind in ("struct", "enum"):
             return [Type(name)]
-        bodies = [each.body for each in self.names.macros(name) if each.body not in self._following]
+        bodies = [each.body for each in self.names.macros_at(name, place) if each.body not in self._following]
         options: Options = []
         for body in bodies:
             with self._follow(body):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from porter.frontends.c.syntax.names import Names
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Node, Op, Statement
 from porter.frontends.c.syntax.tree import Root, syntax_of
+from porter.frontends.c.syntax.uses import sites_of
 from porter.frontends.c.unit import CUnit
 
 _CARRYING = (Op.INDEX, Op.CALL, Op.PARENTHESES)
@@ -87,6 +88,6 @@ def _mentions(unit: CUnit, names: Names, word: str) -> Iterator[tuple[Node, int,
     for other in (each for units in names.files_with(word) for each in units):
         if other is unit or other.is_header:
             syntax = syntax_of(other)
-            for site in other.sites({word}, other.seen_code):
+            for site in other.derived(sites_of, word):
                 if other is unit or not syntax.is_in_function_body(site.start):
                     yield syntax.node_at(site.start), site.start, other is unit

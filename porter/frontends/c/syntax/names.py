@@ -1,14 +1,23 @@
 """Finds which declaration a name means: through blocks, classes, bases, namespaces, `using` and headers."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from porter.frontends.c.expansion import Definition, expand, one_line
 from porter.frontends.c.lexer import qualifiers_before
 from porter.frontends.c.preprocessor import Macro
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, Statement, WrittenType
-from porter.frontends.c.syntax.tables import Path, can_meet, introduced_by, namespace_blocks, path_of, table_of
+from porter.frontends.c.syntax.tables import (
+    Path,
+    can_meet,
+    introduced_by,
+    is_there_with,
+    namespace_blocks,
+    path_of,
+    table_of,
+    within_reach,
+)
 from porter.frontends.c.syntax.tree import Root, root_of, syntax_of, unit_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Site, words_in
@@ -19,6 +28,7 @@ Scope = Declared | Path  # a class or enum, or a namespace, which the project ne
 
 _LONGEST_CHAIN = 12  # of aliases, macros and bases
 _VALUES = (Entity.VARIABLE, Entity.PARAMETER, Entity.FUNCTION, Entity.ENUMERATOR, Entity.VALUE_PARAMETER)
+_START = attrgetter("start")
 _Found = TypeVar("_Found")
 
 
@@ -33,6 +43,7 @@ class Names:
     def __init__(self, files_with: FilesWith) -> None:
         self.files_with = files_with
         self._members: dict[tuple[Path, str], list[Declared]] = {}
+        self._own_and_others: dict[tuple[Root, Path, str], tuple[list[Declared], list[Declared]]] = {}
         self._directives: dict[Path, list[Declared]] = {}
         self._macros: dict[str, list[MacroDefinition]] = {}
         self._following: list[object] = []
@@ -91,7 +102,7 @@ class Names:
 
     def classes_at(self, place: Node) -> list[Declared]:
         """The class whose member a node lies in."""
-        around = (each for each in place.ancestors() if isinstance(each, Declared))
+        around = (each for each in place.scopes() if isinstance(each, Declared))
         found = ([scope for scope in self._opened_by(each) if isinstance(scope, Declared)] for each in around)
         return next(filter(None, found), [])
 
@@ -100,6 +111,15 @@ class Names:
             groups = ([each for unit in units for each in _macros_named(unit, name)] for units in self.files_with(name))
             self._macros[name] = next(filter(None, groups), [])
         return self._macros[name]
+
+    def macros_at(self, name: str, place: Node) -> list[MacroDefinition]:
+        """The last definition before a node in its file, if every build has that one; or else all."""
+        root = root_of(place)
+        own = root.syntax.unit.derived(_macros_named, name) if self.macros(name) and not root.directive else []
+        reaching = within_reach(root.syntax.unit, place.start, own, lambda each: each.body.start)
+        if reaching and is_there_with(root.syntax.unit, reaching[-1].body.start, place.start):
+            return reaching[-1:]
+        return self.macros(name)
 
     def expanded(self, text: str) -> str:
         """With the project's macros expanded. One with several definitions that differ is left as it is."""
@@ -140,39 +160,47 @@ class Names:
     ) -> list[Declared]:
         if qualifiers:
             return [each for scope in self._scopes(qualifiers, place) for each in self.members(scope, name)]
-        root = root_of(place)
-        unit, offset = root.syntax.unit, place.site.start if isinstance(place, Declared) else place.start
-        for candidates in self._by_scope(name, place, root):
+        for candidates in self._by_scope(name, place):
             in_reach = [each for each in candidates if each is not place and each not in self._following]
-            in_reach = [each for each in in_reach if each.code is not root.code or can_meet(unit, each.start, offset)]
             in_reach = [each for each in in_reach if not (types_only and each.kind in _VALUES)]
             if in_reach:
                 return in_reach
         return []
 
-    def _by_scope(self, name: str, place: Node, root: Root) -> Iterator[Sequence[Declared]]:
+    def _by_scope(self, name: str, place: Node) -> Iterator[Sequence[Declared]]:
         """The declarations of a name in each scope around a node, innermost first."""
+        root = root_of(place)
         unit = root.syntax.unit
         path: Path = ()
-        for node in (place, *place.ancestors()):
+        for node in (place, *place.scopes()):
             if isinstance(node, Declared):
                 yield [each for each in (*node.parameters, *(node.template or ())) if each.name == name]
                 if node.kind is Entity.NAMESPACE:
                     path = path or path_of(node)
                 for scope in self._opened_by(node) if node is not place else ():
-                    yield self.members(scope, name)
+                    found = self.members(scope, name)
+                    yield [
+                        each for each in found if each.code is not root.code or can_meet(unit, each.start, place.start)
+                    ]
             elif isinstance(node, Statement) and node.header:
                 declared = (each for clause in node.clauses for each in clause.declared)
                 yield [each for one in declared for each in introduced_by(one) if each.name == name]
-            elif isinstance(node, Statement) and _is_local(node):
-                named = table_of(unit, node).named(name)
-                yield named[: bisect_right(named, place.start, key=lambda each: each.site.start)]
+            elif isinstance(node, Statement) and _is_local(node) and (named := table_of(unit, node).named(name)):
+                yield within_reach(unit, place.start, named, _START)
         if root.macro and name in (root.macro.parameters or ()):
             yield [_macro_parameter(root, name)]
         for length in range(len(path), -1, -1):
-            members = self._namespace_members(path[:length], name)
-            yield [each for each in members if each.code is not root.code or each.start <= place.start]
+            yield self._seen_from(place, root, path[:length], name)
         yield [each for used in self._used_namespaces(place) for each in self._namespace_members(used, name)]
+
+    def _seen_from(self, place: Node, root: Root, path: Path, name: str) -> list[Declared]:
+        """A namespace's members that come before a node in its file, and those in other files."""
+        if (root, path, name) not in self._own_and_others:
+            members = self._namespace_members(path, name)
+            own = sorted((each for each in members if each.code is root.code), key=_START)
+            self._own_and_others[root, path, name] = own, [each for each in members if each.code is not root.code]
+        own, others = self._own_and_others[root, path, name]
+        return within_reach(root.syntax.unit, place.start, own, _START) + others if own else others
 
     def _opened_by(self, declared: Declared) -> Iterable[Scope]:
         """The scopes whose members are in reach inside a declaration: a class's own, and the `A` of `void A::f()`."""
@@ -229,7 +257,7 @@ class Names:
         root = root_of(place)
         directives: list[Declared] = []
         path: Path = ()
-        for node in place.ancestors():
+        for node in place.scopes():
             if isinstance(node, Statement) and _is_local(node):
                 directives += _directives_in(root.syntax.unit, node)
             elif isinstance(node, Declared) and node.kind is Entity.NAMESPACE:

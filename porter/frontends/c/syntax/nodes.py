@@ -83,6 +83,8 @@ class WrittenType(NamedTuple):
 
 
 class Node:
+    _scope: "Node | None" = None
+
     def __init__(self, code: str, start: int, end: int, children: Iterable["Node"] = ()) -> None:
         self.code = code
         self.start = start
@@ -137,6 +139,26 @@ class Node:
         while node:
             yield node
             node = node.parent
+
+    def scopes(self) -> Iterator["Node"]:
+        """The ancestors that may declare something, innermost first. Long chains of `else if` are passed only once."""
+        node = self
+        while True:
+            passed = []
+            while not node._scope and node.parent and not node.parent.opens_scope:
+                passed.append(node)
+                node = node.parent
+            scope = node._scope or node.parent
+            if not scope:
+                return
+            for each in passed:
+                each._scope = scope
+            yield scope
+            node = scope
+
+    @property
+    def opens_scope(self) -> bool:
+        return False
 
     def enclosing(self, kind: type[_Node]) -> _Node | None:
         return next((node for node in self.ancestors() if isinstance(node, kind)), None)
@@ -277,6 +299,10 @@ class Declared(Node):
         return self.site.name
 
     @property
+    def opens_scope(self) -> bool:
+        return True
+
+    @property
     def members(self) -> list["Declared"]:
         """Of a class, namespace or enum."""
         if self.kind is Entity.ENUM:
@@ -286,7 +312,7 @@ class Declared(Node):
     @property
     def owner(self) -> "Declared | None":
         """The function, class, enum or namespace that it is declared in."""
-        return self.enclosing(Declared)
+        return next((each for each in self.scopes() if isinstance(each, Declared)), None)
 
 
 class Statement(Node):
@@ -297,6 +323,10 @@ class Statement(Node):
     def __init__(self, kind: Form, code: str, start: int, end: int) -> None:
         super().__init__(code, start, end)
         self.kind = kind
+
+    @property
+    def opens_scope(self) -> bool:
+        return self.kind is Form.BLOCK or (self.header is not None and any(each.declared for each in self.clauses))
 
     @property
     def statements(self) -> list["Statement"]:

@@ -1,6 +1,8 @@
 """What each block declares. Only the statements that mention a name are read to find it."""
 
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from porter.frontends.c.conditions import condition_of
 from porter.frontends.c.preprocessor import Branch
@@ -9,6 +11,7 @@ from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import words_in
 
+_Item = TypeVar("_Item")
 Path = tuple[str, ...]  # of a namespace; empty for the global one
 
 
@@ -70,6 +73,21 @@ def table_of(unit: CUnit, block: Statement) -> Table:
 def branches_around(unit: CUnit, offset: int) -> dict[int, Branch]:
     """The branches that hold an offset, by the starts of their conditionals."""
     return {each.span.start: branch for each in unit.nesting.around(offset) if (branch := each.branch_at(offset))}
+
+
+def within_reach(unit: CUnit, offset: int, ordered: Sequence[_Item], start_of: Callable[[_Item], int]) -> list[_Item]:
+    """Those that start by an offset, and in no other branch of a conditional around it."""
+    kept: list[_Item] = []
+    start = 0
+    for conditional, branch in branches_around(unit, offset).items():
+        kept += ordered[bisect_left(ordered, start, key=start_of) : bisect_left(ordered, conditional, key=start_of)]
+        start = branch.body.start
+    return [*kept, *ordered[bisect_left(ordered, start, key=start_of) : bisect_right(ordered, offset, key=start_of)]]
+
+
+def is_there_with(unit: CUnit, one: int, other: int) -> bool:
+    """Whether every build that sees the second offset sees the first."""
+    return branches_around(unit, one).items() <= branches_around(unit, other).items()
 
 
 def can_meet(unit: CUnit, one: int, other: int) -> bool:

@@ -30,10 +30,9 @@ class Root(Statement):
 
 
 def root_of(node: Node) -> Root:
-    while node.parent:
-        node = node.parent
-    assert isinstance(node, Root)
-    return node
+    *_, root = node, *node.scopes()
+    assert isinstance(root, Root)
+    return root
 
 
 def unit_of(node: Node) -> CUnit:

@@ -145,7 +145,7 @@ class Types(DeclaredTypes):
 
     def _expanded(self, use: Expression) -> Options:
         options: Options = []
-        for macro, body in self.names.macros(use.name):
+        for macro, body in self.names.macros_at(use.name, use):
             statements = body.statements
             value = statements[0].expression if len(statements) == 1 and statements[0].kind is Form.SIMPLE else None
             if not value or value in self._following or (macro.parameters is None) != (use.kind is Op.NAME):
