@@ -9,6 +9,8 @@ BLAS = "#include <cublas_v2.h>"
 MENDED = [
     Example("NVCC109", "uint3", "k<<<1, $value>>>();", "__global__ void k();"),
     Example("NVCC109", "uint3", "dim3 size = $value;"),
+    Example("NVCC109", "dim3", "uint3 size = $value;", other_type="uint3"),
+    Example("NVCC109", "dim3", "$value = make_uint3(1, 2, 3);", other_type="uint3"),
     Example("NVCC109", "uint3", "$value = threadIdx;", specifier="__device__", other_type="dim3"),
     Example("NVCC111", "float4", "$type first{2 * 3.f};", other_type="float"),
     Example("NVCC111", "float4", "$value = {1, 2};", other_type="Pair", other_preamble="struct Pair { int a, b; };"),

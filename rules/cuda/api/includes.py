@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from porter.frontends.c.conditions import tests_that_select
+from porter.frontends.c.conditions import condition_of
 from porter.frontends.c.placement import insert_line, is_unconditional
 from porter.frontends.c.preprocessor import Include
+from porter.frontends.c.syntax.tables import branches_around
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.ir.source import Site
@@ -65,7 +66,7 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 def _way_round(unit: CUnit, include: Include) -> str:
     """An optional library need not be ported at all."""
-    tests = tests_that_select(include.span.start, unit.nesting.around(include.span.start), unit.code)
+    tests = [condition_of(branch, unit.code) for branch in branches_around(unit, include.span.start).values()]
     switches = (re.fullmatch(_OPTIONAL_FEATURE, test) for test in reversed(tests))
     switch = next(filter(None, switches), None)
     is_about_it = switch and re.split(r"[\W_]", include.header)[0].lower() in switch[1].lower()

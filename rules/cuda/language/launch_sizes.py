@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from porter.frontends.c import lexer
-from porter.frontends.c.syntax.declared_types import Type
+from porter.frontends.c.syntax.declared_types import UNKNOWN, Type
 from porter.frontends.c.syntax.expected import expected_type
+from porter.frontends.c.syntax.holders import Holders
 from porter.frontends.c.syntax.nodes import Expression, Op
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.syntax.types import Types
@@ -14,7 +15,6 @@ from porter.vendors.names import uses_cuda
 from porter.vendors.project import Project
 from porter.vendors.styles import respelled
 from porter.vendors.types import (
-    holders_of,
     types_in,
     types_in_sight,
 )
@@ -29,6 +29,7 @@ THREE_SIZES = Rule(
     after="void run(uint3 threads) { k<<<1, dim3(threads.x, threads.y, threads.z)>>>(); }",
 )
 
+# In HIP these have types of their own, which convert to dim3 alone.
 _INDICES = ("threadIdx", "blockIdx", "blockDim", "gridDim")
 
 
@@ -38,23 +39,23 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         if unit.code.startswith("{", span.start) and unit.code.endswith("}", *span):
             edits = [Edit(span.start, span.start + 1, "dim3("), Edit(span.end - 1, span.end, ")")]
             yield THREE_SIZES.at(unit, span.start, "a list in braces becomes a dim3", edits, subject="dim3")
-    if "uint3" not in types_in_sight(unit, project) or not uses_cuda(unit, project):
+    is_named = not unit.words.isdisjoint(("uint3", "make_uint3"))
+    if not (is_named or "uint3" in types_in_sight(unit, project)) or not uses_cuda(unit, project):
         return
     syntax, types = syntax_of(unit), types_in(unit, project)
-    launched = [syntax.expression_over(span) for span in sizes]
-    values = holders_of(unit, project, {"uint3"}).values if {"uint3", "dim3"} <= unit.words else []
-    passed = (each for each in values if _targets(types, each) == [Type("dim3")])
-    for size in dict.fromkeys([*launched, *passed]):
-        if types.may_be(size, {"uint3"}):
-            yield _converted(unit, project, size, "dim3", is_certain=bool(types.is_a(size, {"uint3"})))
-        elif size.kind is not Op.LIST and "uint3" in unit.words and not types.possible(size):
-            message = f"the type of {unit.quote(*size.span)} cannot be told: if it is a uint3, make it a dim3"
-            yield THREE_SIZES.at(unit, size.start, message, severity=Severity.REVIEW, subject="uint3")
-    for site in unit.uses(_INDICES):
-        index = syntax.name_at(site) if lexer.character_after(unit.code, site.end) != "." else None
-        targets = _targets(types, index) if index and not types.meanings(index) else []
-        if index and Type("uint3") in targets:
-            yield _converted(unit, project, index, "make_uint3", is_certain=len(targets) == 1)
+    launched = dict.fromkeys(syntax.expression_over(span) for span in sizes)
+    words = unit.words & {"uint3", "make_uint3", "dim3"} if is_named else ()
+    indices = (site for site in unit.uses(_INDICES) if lexer.character_after(unit.code, site.end) != ".")
+    built_in = [each for each in map(syntax.name_at, indices) if each and not types.meanings(each)]
+    for value in dict.fromkeys([*launched, *Holders(unit, types.names, words).values, *built_in]):
+        targets = [Type("dim3")] if value in launched else _targets(types, value)
+        sources = [Type("dim3")] if value.name in _INDICES and not types.meanings(value) else types.options(value)
+        for source, target, constructor in (("uint3", "dim3", "dim3"), ("dim3", "uint3", "make_uint3")):
+            if Type(source) in sources and Type(target) in targets:
+                yield _converted(unit, project, value, constructor, is_certain=len(sources) == len(targets) == 1)
+        if is_named and value in launched and value.kind is not Op.LIST and sources == [UNKNOWN]:
+            message = f"the type of {unit.quote(*value.span)} cannot be told: if it is a uint3, make it a dim3"
+            yield THREE_SIZES.at(unit, value.start, message, severity=Severity.REVIEW, subject="uint3")
 
 
 def _targets(types: Types, value: Expression) -> list[Type]:
@@ -68,6 +69,9 @@ def _targets(types: Types, value: Expression) -> list[Type]:
 
 def _converted(unit: CUnit, project: Project, value: Expression, constructor: str, is_certain: bool) -> Finding:
     text = unit.quote(*value.span)
+    if is_certain and value.kind is Op.CALL and value.name in ("dim3", "make_uint3") and len(value.arguments) == 3:
+        edit = Edit(*value.operands[0].span, constructor)
+        return THREE_SIZES.at(unit, value.start, f"{value.name} -> {constructor}", [edit], subject="uint3")
     if not is_certain or value.has_effects:
         message = f"HIP does not convert {text} here: where it meets a uint3, pass its members to {constructor}"
         return THREE_SIZES.at(unit, value.start, message, severity=Severity.MANUAL, subject="uint3")
