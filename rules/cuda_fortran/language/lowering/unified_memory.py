@@ -33,6 +33,7 @@ def require_unified_memory(file: File) -> Iterator[Finding]:
     if not scopes and any(each.code in ("end", "end program") for each in unit.statements[-1:]):
         scopes = [file.scopes.file]
     edits = []
+    using |= {each for each in scopes if each.name.startswith("porter_")}  # adapters, which have no device constructs
     for scope in (each for each in scopes if each not in using and each.kind not in ("interface", "type", "block")):
         lines = file.builds.guarded([code(f"use {_MODULE}")], IS_CUDA if file.builds.hides_by_macro else "")
         edit = file.pragmas.before(use_point(unit, scope.span.start), lines, Order.USES)

@@ -1,0 +1,1 @@
+"""The launcher that gives a Fortran build the modules which porter writes."""
