@@ -16,9 +16,9 @@ _ENOUGH_WITNESSES = 5
 _SIGNS = {
     "hip": (
         (b"hip/hip_", b'porter_hip.h"', b"use hipfort", b"hipmalloc"),
-        (b"cuda_runtime", b"cudamalloc", b"cudamemcpy", b"use cudafor"),
+        (b"cuda_runtime", b"cudamalloc", b"cudamemcpy"),
     ),
-    "openmp-offload": ((b"omp target",), (b"pragma acc", b"$acc ")),
+    "openmp-offload": ((b"omp target",), (b"pragma acc", b"$acc ", b"$cuf ", b"use cudafor")),
 }
 
 

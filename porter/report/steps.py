@@ -100,5 +100,5 @@ def _compile_lines(report: Readiness) -> Iterator[tuple[str, str]]:
                 line = report.site.model(name, language).compile
                 if line and (not wanted or name in wanted) and (name, language) != ("hip", "fortran"):
                     yield line, MODELS[name].title
-    if report.inventory.model("cuda-fortran") or (report.inventory.libraries and not report.inventory.gpu_models):
+    if report.inventory.libraries and not report.inventory.gpu_models:
         yield report.site.model("hip", "c").compile, MODELS["hip"].title

@@ -11,7 +11,7 @@ class Model(NamedTuple):
 
 MODELS = {
     "cuda": Model("CUDA", "hip"),
-    "cuda-fortran": Model("CUDA Fortran", "hip"),
+    "cuda-fortran": Model("CUDA Fortran", "openmp-offload"),
     "openacc": Model("OpenACC", "openmp-offload"),
     "hip": Model("HIP"),
     "openmp-offload": Model("OpenMP offload"),

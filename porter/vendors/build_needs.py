@@ -18,8 +18,8 @@ _OPENMP_TARGET = re.compile(
     r"(?im)^[ \t]*(?:#[ \t]*pragma[ \t]+|[!c*]\$)omp[ \t]+(?:begin[ \t]+)?(?:declare[ \t]+)?target\b"
 )
 _HIP_SUPPORT = "cuda/names"
-_HIPFORT_PACK = "fortran_libraries/"
-_HIPFORT_LIBRARIES = {"cublas": "hipblas", "cufft": "hipfft", "nvtx": "roctx64"}
+_HIPFORT_MODULES = "fortran_libraries/constants"
+_CUDA_MODULES = "cuda_fortran/cudafor"
 
 
 def has_offload_directives(text: str) -> bool:
@@ -152,26 +152,41 @@ class BuildNeeds:
     @cached_property
     def hipfort_users(self) -> set[str]:
         """The Fortran sources that use the modules which porter writes on top of hipfort."""
-        findings = self._project.source_findings
-        ported_now = {each.path for each in findings if any(need.startswith(_HIPFORT_PACK) for need in each.needs)}
-        earlier = self._project.units(Language.FORTRAN) if os.path.exists(self._hipfort_path) else ()
-        users = ported_now | {unit.path for unit in earlier if unit.words_starting("porter_")}
-        return users & self._project.files.keys()
-
-    @property
-    def _hipfort_path(self) -> str:
-        return self._project.support.path_for(f"{_HIPFORT_PACK}constants")
-
-    @property
-    def hipfort_modules(self) -> str:
-        """The file that holds those modules, if any source uses them."""
-        return self._hipfort_path if self.hipfort_users else ""
+        return self._users_of(_HIPFORT_MODULES, re.compile(r"porter_(?:cublas|cufft|curand|nvtx|cudafor)"))
 
     @cached_property
-    def hipfort_libraries(self) -> list[str]:
-        words = {word.lower() for path in self.hipfort_users for word in self._project.unit(path).words}
-        used = (library for part, library in _HIPFORT_LIBRARIES.items() if any(part in word for word in words))
-        return [*used, "amdhip64"]
+    def cuda_fortran_users(self) -> set[str]:
+        """The Fortran sources that use the modules which stand in for CUDA Fortran's own."""
+        return self._users_of(_CUDA_MODULES, re.compile(r"porter_(?:cuda|unified_memory)\b"))
+
+    def _users_of(self, section: str, modules: re.Pattern[str]) -> set[str]:
+        project, pack = self._project, section.partition("/")[0]
+        ported_now = {
+            each.path for each in project.source_findings if any(need.startswith(pack) for need in each.needs)
+        }
+        earlier = project.fortran_saying("porter_") if os.path.exists(project.support.path_for(section)) else ()
+        return (ported_now | {unit.path for unit in earlier if modules.search(unit.lower_text)}) & project.files.keys()
+
+    @cached_property
+    def fortran_modules(self) -> list[str]:
+        """The support files with modules that sources use."""
+        users = {_CUDA_MODULES: self.cuda_fortran_users, _HIPFORT_MODULES: self.hipfort_users}
+        return [self._project.support.path_for(section) for section, paths in users.items() if paths]
+
+    @property
+    def has_fortran_support(self) -> bool:
+        """Whether a build must add modules to Fortran sources, or deal with their suffix."""
+        return bool(self.fortran_modules) or self.was_cuda_fortran
+
+    @cached_property
+    def was_cuda_fortran(self) -> bool:
+        """Whether sources have been ported from CUDA Fortran, now or earlier."""
+        project = self._project
+        if self.cuda_fortran_users or any(
+            each.edits and each.rule.startswith("CUF") for each in project.source_findings
+        ):
+            return True
+        return any(project.fortran_saying("!@device", "!@porter", "!@constant"))
 
     @property
     def is_unknown(self) -> bool:

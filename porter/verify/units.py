@@ -83,7 +83,7 @@ class Units:
 
     def _fortran_units(self) -> list[Unit]:
         sources = [each for each in self._project.units(Language.FORTRAN) if isinstance(each, FortranUnit)]
-        if support := self._project.shared(BuildNeeds).hipfort_modules:
+        for support in self._project.shared(BuildNeeds).fortran_modules:
             with suppress(UnreadableError):
                 modules = self._project.unit(support, Language.FORTRAN)
                 sources += [modules] if isinstance(modules, FortranUnit) else []
@@ -113,6 +113,8 @@ class Units:
 
     def _fortran_flags(self, source: FortranUnit) -> list[str]:
         folders = [f"-I{os.path.abspath(os.path.dirname(path))}" for path in self._included_by(source)]
+        if self._project.shared(BuildNeeds).was_cuda_fortran:
+            folders += ["-D_CUDA", *(["-x", "f95", "-ffree-form"] if source.path.lower().endswith(".cuf") else [])]
         return [*self._flags(source.path, set()), *folders, *["-cpp"] * bool(source.directives)]
 
     def _flags(self, path: str, seen: set[str]) -> list[str]:

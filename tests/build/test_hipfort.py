@@ -41,7 +41,7 @@ def test_nvhpc_behind_an_mpi_wrapper(tree):
     tree.write("Makefile", b"app: power_iteration.f90\n\tmpif90 -Mcuda -Mcudalib=cublas $< -o $@\n")
     tree.port()
     compilations = [line for line in run("make", "-n", "HIP_PLATFORM=amd").splitlines() if ".f90" in line]
-    assert [("OMPI_FC=amdflang" in line, "-Mcuda" in line) for line in compilations] == [(True, False)] * 2
+    assert [("OMPI_FC=amdflang" in line, "-Mcuda" in line) for line in compilations] == [(True, False)]
 
 
 def test_with_cmake(tree, with_hipfort):
@@ -51,3 +51,13 @@ def test_with_cmake(tree, with_hipfort):
     run("cmake", "-S", ".", "-B", "build", env=with_hipfort)
     run("cmake", "--build", "build", env=with_hipfort)
     assert gpus_in("build/power_iteration") == {"gfx90a"}
+
+
+def test_a_cpu_build_needs_no_hipfort(tree):
+    library = "#ifdef ON_GPU\nuse cufft\nprint *, cufftDestroy(1)\n#endif\n"
+    tree.write("wave.F90", f"{library}!$acc kernels\nprint *, 'done'\n!$acc end kernels\nend\n")
+    settings = "ifdef GPU\nFC = nvfortran\nFFLAGS = -acc -cudalib=cufft -DON_GPU\nelse\nFC = gfortran\nendif\n"
+    tree.write("Makefile", f"{settings}wave: $(wildcard *.[fF]90)\n\t$(FC) $(FFLAGS) -o $@ $^\n".encode())
+    tree.port()
+    run("make", "HIP_PLATFORM=amd")
+    assert run("./wave").split() == ["done"]

@@ -12,6 +12,7 @@ from porter.ir.source import Language
 from porter.paths import spelled
 
 _HEADING = re.compile(r"(?:module|subroutine|function)[ \t]+(\w+)")
+_INCLUDED = re.compile(r"""include[ \t]*['"<]([^'">\n]+)""")
 _SOURCE_SUFFIX = re.compile(r"\.(?:f\d*|for|ftn|fpp|cuf)$", re.IGNORECASE)
 
 
@@ -21,6 +22,8 @@ class Finder:
         self._read: set[str] = set()
         self._listed: set[str] = set()
         self._paths_by_name: dict[str, list[str]] = {}
+        self._including: dict[str, list[str]] = {}  # by the name of a file, those that may include it
+        self._includers: dict[str, tuple[FortranUnit, Scope] | None] = {}
 
     def program_unit(self, name: str, kinds: Collection[str], user: FortranUnit) -> tuple[FortranUnit, Scope] | None:
         """Of several with one name, the nearest to its user."""
@@ -36,6 +39,24 @@ class Finder:
     def included(self, includer: FortranUnit, header: str) -> FortranUnit | None:
         path = self._project.resolve_include(includer.path, header)
         return self.unit(path) if path else None
+
+    def includer_of(self, unit: FortranUnit) -> tuple[FortranUnit, Scope] | None:
+        """The program unit that a file's text becomes part of. Of several, the first."""
+        self._take_in(os.path.dirname(unit.path))
+        if unit.path not in self._includers:
+            self._includers[unit.path] = None
+            candidates = map(self.unit, self._including.get(os.path.basename(unit.path).lower(), ()))
+            found = (
+                (other, scope)
+                for other in candidates
+                if other and other.path != unit.path
+                for include in other.includes
+                if (scope := scopes_of(other).at(include.span.start)).parent
+                if getattr(self.included(other, include.header), "path", "") == unit.path
+                if all(each.path != other.path for each in self.all_included(unit))
+            )
+            self._includers[unit.path] = next(found, None)
+        return self._includers[unit.path]
 
     def all_included(self, unit: FortranUnit) -> list[FortranUnit]:
         found, pending = {unit.path: unit}, [unit]
@@ -65,6 +86,8 @@ class Finder:
                 self._read.add(path)
                 for name in set(_HEADING.findall(unit.lower_text)):
                     self._paths_by_name.setdefault(name, []).append(path)
+                for name in set(_INCLUDED.findall(unit.lower_text)):
+                    self._including.setdefault(os.path.basename(name), []).append(path)
 
     def unit(self, path: str) -> FortranUnit | None:
         try:

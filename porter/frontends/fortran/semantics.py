@@ -57,6 +57,7 @@ class FortranSemantics:
         self._known: Known = {}
         self._bodies: dict[Scope, Span] = {}
         self._within: dict[Span, tuple[Statement, ...]] = {}
+        self._selectors: dict[Span, Expression] = {}
         self._associated_symbols: dict[tuple[str, Span], Symbol] = {}
 
     def statement_after(self, offset: int) -> Statement | None:
@@ -104,7 +105,13 @@ class FortranSemantics:
     def selector(self, name: str, offset: int) -> Expression | None:
         """What an associate name stands for."""
         association = self._association(name, offset)
-        return self._expressions.read(association.selector) if association else None
+        return self._selector(association) if association else None
+
+    def _selector(self, association: _Association) -> Expression:
+        span = association.selector.span
+        if span not in self._selectors:
+            self._selectors[span] = self._expressions.read(association.selector)
+        return self._selectors[span]
 
     def _association(self, name: str, offset: int) -> _Association | None:
         for association in reversed(self._associations.get(name, ())):
@@ -222,7 +229,7 @@ class FortranSemantics:
         return found
 
     def _associated(self, name: str, association: _Association) -> Symbol:
-        selector = self._expressions.read(association.selector)
+        selector = self._selector(association)
         kind = type_of(selector)
         if isinstance(selector, Element) and (rank := sum(isinstance(each, Section) for each in selector.subscripts)):
             kind = Type(Shape.ARRAY, kind.spelling, element=kind, extents=(None,) * rank)

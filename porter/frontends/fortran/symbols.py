@@ -10,7 +10,7 @@ from porter.frontends.fortran.grammar import ImplicitRule
 from porter.frontends.fortran.macros import macros_of
 from porter.frontends.fortran.modules import Finder
 from porter.frontends.fortran.records import Record
-from porter.frontends.fortran.scopes import Scope
+from porter.frontends.fortran.scopes import PROCEDURES, Scope
 from porter.frontends.fortran.specification import Specification
 from porter.frontends.fortran.unit import FortranUnit
 from porter.frontends.surroundings import Surroundings
@@ -29,6 +29,8 @@ class Table:
         self.specification = Specification(unit, scope, project)
         self._symbols: dict[str, Symbol | None] = {}
         self._modules: dict[str, Table | None] = {}
+        self._owners: dict[str, tuple[Table, str] | None] = {}
+        self._components: dict[str, Symbol | None] = {}
 
     def lookup(self, name: str) -> Symbol | None:
         """A name that `use` has renamed keeps its name here."""
@@ -40,6 +42,11 @@ class Table:
 
     def owner_of(self, name: str) -> tuple[Table, str] | None:
         """The scope that declares what a name means here, and the name that it has there."""
+        if name not in self._owners:
+            self._owners[name] = self._find_owner(name)
+        return self._owners[name]
+
+    def _find_owner(self, name: str) -> tuple[Table, str] | None:
         found = self._declared_or_used(name, set())
         if found or any(name in use.names for use in self.specification.uses):
             return found
@@ -75,7 +82,9 @@ class Table:
         # The file is a host only where it is a main program without a `program` statement.
         if parent and (parent.parent or self.scope.kind in ("block", "type") or self.scope.is_contained):
             return table_of(self.unit, parent, self._project)
-        return None
+        includer = self._project.shared(Finder).includer_of(self.unit)
+        is_part = self.scope.kind in ("file", *PROCEDURES)
+        return table_of(*includer, self._project) if includer and is_part else None
 
     def _module(self, name: str) -> Table | None:
         if name not in self._modules:
@@ -152,6 +161,11 @@ class Table:
         return table if table and table.scope.kind == "type" else None
 
     def component(self, name: str) -> Symbol | None:
+        if name not in self._components:
+            self._components[name] = self._find_component(name)
+        return self._components[name]
+
+    def _find_component(self, name: str) -> Symbol | None:
         for table in self._with_ancestors():
             if name in table.specification.declared:
                 return table._own_symbol(name)

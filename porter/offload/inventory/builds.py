@@ -5,7 +5,7 @@ from enum import Enum
 
 from porter.ir.source import Language
 from porter.offload.inventory.program import Programs
-from porter.toolchain.flags import OFFLOAD_MACRO, turns_on_openacc
+from porter.toolchain.flags import OFFLOAD_MACRO, TURNS_ON_CUDA_FORTRAN, turns_on_openacc
 from porter.vendors.build_needs import has_offload_directives
 from porter.vendors.project import Project
 
@@ -13,7 +13,7 @@ _COMMENT = re.compile(r"(?m)(?:^|[ \t])#.*")
 _FOR_GPU_COMPILERS = re.compile(r"(?<![\w.-])-(?:mp|h ?omp)(?![\w.-])(?!=gpu)")
 _FOR_ANY_COMPILER = re.compile(r"(?<![\w.-])-(?:[fq]i?)?openmp\b|(?i:find_package\s*\(\s*OpenMP\b)|\bAC_OPENMP\b")
 _OPENACC_PACKAGE = re.compile(r"(?i:find_package\s*\(\s*OpenACC\b)")
-_CUDA_FORTRAN = re.compile(r"(?<![\w.-])-M?cuda(?![\w.-])")
+_DEVICE_CODE = re.compile(r"\$cuf\s+kernel|call\s+\w+\s*<<<")
 _OFFLOADS = re.compile(r"(?i)offload|-mp=gpu")
 _FILES_WITH_FLAGS = (Language.MAKE, Language.CMAKE, Language.BUILD, Language.SCRIPT)
 
@@ -47,7 +47,12 @@ def switches_host_threads_off(path: str, project: Project) -> bool:
     """Whether the port must keep a file's OpenMP for host threads out of the GPU build."""
     if project.shared(host_threads) is HostThreads.AS_BEFORE or project.shared(_offloads_already):
         return False
-    return project.shared(Programs).may_join_openacc(path)
+    is_fortran = project.files.get(path) is Language.FORTRAN
+    return (is_fortran and project.shared(_has_cuda_fortran)) or project.shared(Programs).may_join_openacc(path)
+
+
+def _has_cuda_fortran(project: Project) -> bool:
+    return any(_DEVICE_CODE.search(unit.lower_text) for unit in project.fortran_saying("$cuf", "<<<"))
 
 
 def _offloads_already(project: Project) -> bool:
@@ -73,4 +78,4 @@ def gpu_macro(project: Project) -> str:
 
 def _is_for_gpu(text: str) -> bool:
     has_openacc = turns_on_openacc(text) or _OPENACC_PACKAGE.search(text)
-    return bool(has_openacc or _CUDA_FORTRAN.search(text))
+    return bool(has_openacc or TURNS_ON_CUDA_FORTRAN.search(text))

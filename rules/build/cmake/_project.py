@@ -56,7 +56,7 @@ def hip_sections(project: Project, *sections: str) -> list[str]:
     """These sections of the support file, and those that the sources call for."""
     use = project.shared(BuildNeeds)
     wanted = {"nvidia_platform": project.settings.style != "header", "cxx17": use.need_cxx17, "roctx": use.need_roctx}
-    wanted["hipfort"] = use.hipfort_users
+    wanted["hipfort"] = use.has_fortran_support
     return [*sections, *(section for section, is_wanted in wanted.items() if is_wanted)]
 
 

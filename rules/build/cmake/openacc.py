@@ -7,13 +7,14 @@ from porter.frontends.cmake.commands import Command
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Source
 from porter.toolchain.compilers import NVHPC
-from porter.toolchain.flags import OFFLOAD_MACRO, ONLY_NVHPC, TURNS_ON_OPENACC, openacc_flag, rewrites, turns_on_openacc
+from porter.toolchain.flags import OFFLOAD_MACRO, ONLY_NVHPC, TURNS_ON_OFFLOAD, openacc_flag, rewrites, turns_on_openacc
 from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
 
 from ._project import commands_to_port, fix, line_after, only_for_nvidia, through_porter
 
 TRIGGERS = {"OpenACC*", "acc", "fopenacc", "hacc", "ta", "mp", "Minfo", "nvc", "nvfortran", "pgcc", "pgc", "pgf*"}
+TRIGGERS |= {"cuda*", "Mcuda*", "cuf", "CUF"}
 
 OFFLOAD = Rule(
     "CMAKE111",
@@ -44,11 +45,17 @@ _TAKE_FLAGS = re.compile(
 
 
 def check(unit: Source, project: Project) -> Iterator[Finding]:
-    wanted = TURNS_ON_OPENACC.search(unit.text) or ONLY_NVHPC.search(unit.text) or "OpenACC" in unit.text
+    wanted = (
+        TURNS_ON_OFFLOAD.search(unit.text)
+        or ONLY_NVHPC.search(unit.text)
+        or re.search(r"OpenACC|\.(?:cuf|CUF)\b", unit.text)
+    )
     if not (wanted or any(map(NVHPC.fullmatch, unit.words))) or not project.shared(BuildNeeds).wants_offload:
         return
     use = project.shared(BuildNeeds)
-    commands = commands_to_port(unit, project, despite_amd_build=use.loses_openacc and _has_openacc(unit))
+    commands = commands_to_port(
+        unit, project, despite_amd_build=use.was_cuda_fortran or (use.loses_openacc and _has_openacc(unit))
+    )
 
     def offload(command: Command, message: str, edits: list[Edit]) -> Finding:
         return fix(
@@ -58,7 +65,7 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
             command.span.start,
             message,
             edits,
-            ["offload", *["hipfort"] * bool(use.hipfort_users)],
+            ["offload", *(["hipfort"] if use.has_fortran_support else [])],
         )
 
     for command, following in zip(commands, [*commands[1:], None], strict=False):
@@ -76,6 +83,8 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
             edits += _macro_definitions(unit, command) if use.needs_offload_macro else []
             yield offload(command, "OpenACC's flags -> those for OpenMP offload", edits)
             yield from _doubtful_flags(unit, command)
+        elif use.was_cuda_fortran and any(value.lower().endswith(".cuf") for value in command.values):
+            yield offload(command, "a .cuf file is compiled as Fortran with OpenMP offload", [])
     for test in _compiler_tests(commands):
         edits = [
             Edit.insert(test.arguments[0].span.start, "ON_AMD OR ("),
@@ -91,7 +100,7 @@ def _has_openacc(unit: Source) -> bool:
 def _macro_definitions(unit: Source, command: Command) -> list[Edit]:
     if OFFLOAD_MACRO in unit.text[slice(*command.span)]:
         return []
-    switches = re.compile(rf"{TURNS_ON_OPENACC.pattern}[^\s;>\")]*").finditer(unit.text, *command.span)
+    switches = re.compile(rf"{TURNS_ON_OFFLOAD.pattern}[^\s;>\")]*").finditer(unit.text, *command.span)
     is_one_string = command.name in ("set", "string", "set_target_properties")
     separator = " " if is_one_string or '"' not in unit.text[slice(*command.span)] else ";"
     return [Edit.insert(each.end(), f"{separator}-D{OFFLOAD_MACRO}") for each in switches]
@@ -109,7 +118,7 @@ def _has_openacc_flags(command: Command) -> bool:
     for_nvhpc = any(_TESTS_FOR_NVHPC.search(" ".join(block.values)) for block in command.blocks)
     has_others = for_nvhpc or re.search(r"(?<![\w-])-(?:fast\b|M[a-z]|Kieee|r8\b)", text)
     return bool(
-        TURNS_ON_OPENACC.search(text)
+        TURNS_ON_OFFLOAD.search(text)
         or ONLY_NVHPC.search(text)
         or (has_others and any(rewrites(_words(command), openacc_flag)))
     )
@@ -131,7 +140,7 @@ def _doubtful_flags(unit: Source, command: Command) -> Iterator[Finding]:
         if rewrite.advice:
             severity = Severity.MANUAL if rewrite.amd is None else Severity.REVIEW
             yield FLAG.at(unit, command.span.start, f"{words[rewrite.first]}: {rewrite.advice}", severity=severity)
-    if TURNS_ON_OPENACC.search(text := " ".join(command.values)) and "COMPILER_ID:" in text:
+    if TURNS_ON_OFFLOAD.search(text := " ".join(command.values)) and "COMPILER_ID:" in text:
         message = "AMD's and Cray's compilers do not match this generator expression; add $<BOOL:${ON_AMD}> to it."
         yield FLAG.at(unit, command.span.start, message, severity=Severity.MANUAL)
 
@@ -141,7 +150,7 @@ def _compiler_tests(commands: list[Command]) -> list[Command]:
     guards = {
         block.span: block
         for command in commands
-        if TURNS_ON_OPENACC.search(" ".join(command.values))
+        if TURNS_ON_OFFLOAD.search(" ".join(command.values))
         for block in command.blocks
         if block.name in ("if", "elseif")
     }

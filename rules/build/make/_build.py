@@ -90,11 +90,12 @@ class Build:
     @cached_property
     def offloads(self) -> bool:
         if self.has_amd_build:  # which may be one with OpenACC, and then needs OpenMP like the others
-            return self.use.loses_openacc and flags.turns_on_openacc(self.code)
-        if flags.TURNS_ON_OPENACC.search(self.code) or self._runs(compilers.NVHPC):
+            had_cuda_fortran = self.use.was_cuda_fortran and bool(flags.TURNS_ON_CUDA_FORTRAN.search(self.code))
+            return had_cuda_fortran or (self.use.loses_openacc and flags.turns_on_openacc(self.code))
+        if flags.TURNS_ON_OFFLOAD.search(self.code) or self._runs(compilers.NVHPC):
             return self.use.wants_offload
         # Only NVHPC has the modules that hipfort replaces, whatever wrapper it is called through.
-        return self._runs(compilers.FORTRAN) and bool(self.own(self.use.hipfort_users))
+        return self._runs(compilers.FORTRAN) and bool(self.own(self.use.hipfort_users) or ".cuf" in self.code.lower())
 
     @cached_property
     def offloads_fortran(self) -> bool:

@@ -45,7 +45,7 @@ class Phrases:
             sets_compiler = statement.kind is Kind.ASSIGNMENT and statement.name in build.compiler_variables
             has_compiler = bool(program and (invocation or sets_compiler))
             if program and invocation:
-                words = [_without_prefix(program), *invocation.arguments]
+                words = [without_prefix(program), *invocation.arguments]
             elif program and sets_compiler and any(map(compilers.is_compiler, build.variables.programs(program.text))):
                 words = words[words.index(program) :]
             translators = self._translators.of(statement, to_nvcc and build.uses_cuda, has_compiler)
@@ -112,7 +112,7 @@ class Phrases:
         yield run[0][0].at(unit, span.start, f"{original} -> {amd}" if amd else f"{original} is for NVIDIA only", edits)
 
 
-def _without_prefix(program: Word) -> Word:
+def without_prefix(program: Word) -> Word:
     prefix = _RECIPE_PREFIX.match(program.text)
     skipped = prefix.end() if prefix else 0
     return Word(program.start + skipped, program.end, program.text[skipped:])

@@ -78,9 +78,10 @@ HIPFORT = _rule(
     "MAKE112",
     "make-hipfort",
     Severity.AUTOMATIC,
-    why="The Fortran sources now use porter_hipfort.f90, so it is compiled before them, and linked with hipfort. "
+    why="The Fortran sources now use modules that porter wrote, or have a suffix that only NVIDIA's compiler knows. "
+    "porter_fortran.sh sees to both in each command that builds for the GPU, and leaves the others as they are. "
     "HIPFORT_PATH names a hipfort that was built with the same Fortran compiler.",
-    before="solver: solver.f90\n\tnvfortran -cudalib=cublas $^",
-    after="solver: solver.f90 | libporter_hipfort.a",
+    before="solver: solver.f90\n\t$(FC) -acc -cudalib=cublas $^",
+    after="$(WITH_MODULES) $(FC) $(if $(ON_AMD),$(OFFLOAD_FLAGS) $(HIP_LDFLAGS) -lhipblas,-mp=gpu -cudalib=cublas) $^",
     example_neighbours=(("solver.f90", "program solver\nuse cublas\ncall cublasInit()\nend\n"),),
 )

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from porter.frontends.make.statements import Kind, statements_of
 from porter.frontends.make.words import call_at, closing_reference
@@ -26,10 +26,6 @@ DEFINITIONS = {
     "OFFLOAD_MPIFC": "?= $(if $(CRAYPE_VERSION),ftn,env OMPI_FC=$(OFFLOAD_FC) MPICH_FC=$(OFFLOAD_FC) mpif90)",
     # Cray's wrappers take the GPU from the craype-accel module.
     "OFFLOAD_FLAGS": f"?= $(if $(CRAY_ACCEL_TARGET),-fopenmp,{' '.join(AMD_OFFLOAD)} --offload-arch=$(OFFLOAD_ARCH))",
-    "HIPFORT_PATH": "?= $(ROCM_PATH)",
-    "HIPFORT_FLAGS": "= -I. -I$(HIPFORT_PATH)/include/hipfort/$(if $(ON_AMD),amdgcn,nvptx)",
-    "HIPFORT_LIBS": "= libporter_hipfort.a -L$(HIPFORT_PATH)/lib "
-    "$(if $(ON_AMD),-lhipfort-amdgcn $(HIP_LDFLAGS) {hipfort_libraries},-lhipfort-nvptx)",
     "CRAY_FTN": ":= $(filter CRAY,$(PE_ENV))",
 }
 # What the support file sets, and what porter 0.1 wrote into each Makefile.
@@ -44,6 +40,7 @@ OWN_VARIABLES = {
     "HIPCC",
     "HIP_CXX",
 }
+OWN_VARIABLES |= {"WITH_MODULES", "HIPFORT_PATH", "HIPFORT_FLAGS", "HIPFORT_LIBS"}
 _OLD_HEADING = re.compile(
     r"# Builds for AMD GPUs\. `make HIP_PLATFORM=nvidia` builds for NVIDIA's\.\r?\n"
     r"ON_AMD :=.*\n(?:OFFLOAD_ARCH \?= (\S+).*\n)?"
@@ -70,9 +67,11 @@ def is_ported(unit: Source) -> bool:
     return "ON_AMD" in unit.words or SUPPORT_FILE in unit.text
 
 
-def preamble_for(unit: Source, edits: Iterable[Edit], support: str, values: dict[str, str]) -> list[Edit]:
+def preamble_for(unit: Source, edits: Sequence[Edit], support: str, values: dict[str, str]) -> list[Edit]:
     """The include of the support file and the definitions that these edits lean on, where the file lacks them."""
     wanted = {name for edit in edits for name in _USED.findall(edit.text)}
+    if any("$(WITH_MODULES)" in edit.text for edit in edits):
+        wanted.add("OFFLOAD_FLAGS")
     for name in reversed(DEFINITIONS):
         if name in wanted:
             wanted.update(_USED.findall(DEFINITIONS[name]))

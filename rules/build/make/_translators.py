@@ -40,6 +40,7 @@ class Translators:
         """With `has_compiler`, the first word is the program."""
         build, variable = self._build, statement.name if statement.kind is Kind.ASSIGNMENT else ""
         offloads = build.offloads and statement.branch not in self._unit.derived(_branches_for_other_compilers)
+        offloads = offloads and self._unit.derived(_cases_without_offload).isdisjoint(_cases_around(statement))
         offloads = offloads and not (
             _OTHER_COMPILERS.search(variable.replace("_", " ")) and "acc" not in statement.text
         )
@@ -76,8 +77,10 @@ class Translators:
         return Rewrite(0, 1, (stand_in, *["$(OFFLOAD_C_LENIENCY)"] * (compilers.language_of(program) == "C")))
 
     def _openacc_flag(self, words: Sequence[str], index: int) -> Rewrite | None:
+        if words[index].startswith("-module$"):  # a variable holds the folder, or the blank before it
+            return Rewrite(index, index + 1, (words[index].replace("-module", "-J", 1),))
         found = flags.openacc_flag(words, index)
-        if found and found.amd == (flags.OFFLOAD,) and self._build.use.needs_offload_macro:
+        if found and flags.OFFLOAD in (found.amd or ()) and self._build.use.needs_offload_macro:
             found = flags.with_offload_macro(found)
         return found._replace(nvidia=None) if found and self._build.project.settings.keep_openacc else found
 
@@ -125,5 +128,22 @@ def _branches_for_other_compilers(unit: Source) -> set[int]:
         branch
         for branch, parts in texts.items()
         if _OTHER_COMPILERS.search(text := " ".join(parts))
-        and not (flags.TURNS_ON_OPENACC.search(text) or any(map(compilers.NVHPC.fullmatch, re.split(r"[^\w+]", text))))
+        and not (flags.TURNS_ON_OFFLOAD.search(text) or any(map(compilers.NVHPC.fullmatch, re.split(r"[^\w+]", text))))
     }
+
+
+def _cases_around(statement: Statement) -> set[str]:
+    """The `ifeq` tests that hold where a statement is read, without blanks."""
+    tests = statement.test.chain() if statement.test else ()
+    return {"".join(each.text.split()) for each in tests if each.holds and each.keyword == "ifeq"}
+
+
+def _cases_without_offload(unit: Source) -> set[str]:
+    """Where one variable chooses among configurations and some are for the GPU, the others."""
+    cases, for_gpu = set(), set()
+    for each in unit.derived(statements_on_linux):
+        cases |= _cases_around(each)
+        if flags.TURNS_ON_OFFLOAD.search(each.text):
+            for_gpu |= _cases_around(each)
+    selectors = {name for case in for_gpu for name in names_in(case)}
+    return {case for case in cases - for_gpu if not selectors.isdisjoint(names_in(case))}

@@ -11,7 +11,7 @@ from porter.vendors.styles import keeps_cuda_spelling
 
 from ._build import Build, build_of
 from ._conditions import port_tests, probes
-from ._hipfort import join_hipfort
+from ._fortran_modules import join_modules, needs_launcher
 from ._phrases import Phrases
 from ._recipes import port_recipes
 from ._rules import COMPILER, FLAGS, HIPFORT, HOST_FLAGS, LIBRARIES, LINKING, NOT_PORTED, OFFLOAD, PROBE
@@ -31,6 +31,8 @@ __all__ = [
     "check",
 ]
 
+_LAUNCHER = ("make/fortran_modules", "fortran_launcher/launcher")
+
 
 def check(unit: Source, project: Project) -> Iterator[Finding]:
     build = build_of(unit, project)
@@ -48,18 +50,15 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
             findings += _left_on_openacc(statement, unit, build)
     if not is_ported(unit):
         findings += port_recipes(unit, build)
-    findings += join_hipfort(unit, build)
+    findings += join_modules(unit, build)
 
     edits = [edit for finding in findings for edit in finding.edits]
     if phrases.first_nvcc_flag is not None:
         findings.append(FLAGS.at(unit, phrases.first_nvcc_flag, "on AMD, porter_nvcc.sh translates nvcc's flags"))
     elif not edits and SUPPORT_FILE in unit.text:  # the sources may have come to need more
         findings.append(FLAGS.at(unit, unit.text.index(SUPPORT_FILE), "the support files follow the sources"))
-    values = {
-        "architecture": project.site.architecture,
-        "hipfort_libraries": " ".join(f"-l{name}" for name in build.use.hipfort_libraries),
-    }
-    sections = _sections_for(build)
+    values = {"architecture": project.site.architecture}
+    sections = (*_sections_for(build), *(_LAUNCHER if needs_launcher(build) else ()))
     preamble = preamble_for(unit, edits, project.support.path_for(sections[0]), values)
     for finding in findings:
         is_fix = finding.edits or finding.rule == FLAGS.code

@@ -24,6 +24,7 @@ _SIGNS = [
 ]
 _MOVED_ATTRIBUTE = re.compile(r"!@(?:device|managed|constant)\b")
 _HOST_THREADS = re.compile(r"\$omp\s+parallel(?! do simd| do private\(thread\b)")
+_ANCESTOR = re.compile(r"submodule\s*\(\s*(\w+)")
 _ALLOCATION = re.compile(r"(?<!\w)allocate\s*\(")
 _PLACED = {"device", "constant", "managed", "unified"}
 MANAGED = {"managed", "unified"}
@@ -79,6 +80,35 @@ class Census:
         }
 
     @cached_property
+    def holders(self) -> set[str]:
+        """The derived types that have device components, directly or not."""
+        declarations = (each for each in self._declarations if each[2] in self.components)
+        scopes = (scopes_of(unit).at(statement.start) for unit, statement, _, _ in declarations)
+        holders = {scope.name for scope in scopes if scope.kind == "type"}
+        while True:
+            units = (unit for unit in self.units if not holders.isdisjoint(unit.words))
+            types = ((unit, scope) for unit in units for scope in scopes_of(unit).all if scope.kind == "type")
+            outer = {scope.name for unit, scope in types if holders & words_in(unit.joined[slice(*scope.span)])}
+            if outer <= holders:
+                return holders
+            holders |= outer
+
+    def is_in_reach(self, unit: FortranUnit) -> bool:
+        """Whether a file has CUDA Fortran, or gets names from one that has."""
+        finder = self._project.shared(Finder)
+        seen, pending = {unit.path}, [unit]
+        while pending:
+            each = pending.pop()
+            if each.derived(shows_cuda_fortran):
+                return True
+            modules = {use.module for use in each.use_statements} | set(_ANCESTOR.findall(each.lower_text))
+            found = [finder.includer_of(each), *(finder.program_unit(name, ("module",), each) for name in modules)]
+            for other in [*(other[0] for other in found if other), *finder.all_included(each)]:
+                pending += [] if other.path in seen else [other]
+                seen.add(other.path)
+        return False
+
+    @cached_property
     def generics(self) -> set[str]:
         """The generic interfaces that may have procedures for device data."""
         scopes = (each for unit in self.showing if "interface" in unit.words for each in scopes_of(unit).all)
@@ -100,7 +130,10 @@ class Census:
     @cached_property
     def has_host_threads(self) -> bool:
         """Whether a build without a GPU may have OpenMP on, so that `!$` and `_OPENMP` cannot mean the GPU build."""
-        return any(_HOST_THREADS.search(unit.lower_text) for unit in self.units)
+        from porter.offload.inventory.builds import has_other_openmp_build
+
+        has_directives = any(_HOST_THREADS.search(unit.lower_text) for unit in self.units)
+        return has_directives or self._project.shared(has_other_openmp_build)
 
     @cached_property
     def words_in_device_procedures(self) -> set[str]:

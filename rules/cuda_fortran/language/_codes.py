@@ -102,6 +102,16 @@ GENERIC = Rule(
     after="interface show_device\n  module procedure on_device",
     example_file=_EXAMPLE,
 )
+LENIENCY = Rule(
+    "CUF870",
+    "cuf-leniency",
+    Severity.AUTOMATIC,
+    why="NVIDIA's compiler takes an integer where Fortran wants a logical, and `c_loc` of what is no target. "
+    "Other compilers stop there.",
+    before="subroutine wait(flag)\n  use cudafor\n  integer :: flag\n  if (flag) stop\nend",
+    after="if (btest(flag, 0)) stop",
+    example_file=_EXAMPLE,
+)
 NOT_PORTED = Rule(
     "FLIB107",
     "cuda-fortran",

@@ -12,7 +12,7 @@ from porter.frontends.fortran.lexer import SourceStatement
 from porter.frontends.fortran.modules import Finder
 from porter.frontends.fortran.placed import DEVICE, memory_of, placed
 from porter.frontends.fortran.pragmas import FortranPragmas
-from porter.frontends.fortran.scopes import Scopes, scopes_of
+from porter.frontends.fortran.scopes import Scopes, is_specification, scopes_of
 from porter.frontends.fortran.semantics import FortranSemantics, fortran_semantics
 from porter.frontends.fortran.symbols import table_of
 from porter.frontends.fortran.unit import FortranUnit
@@ -63,6 +63,7 @@ class File:
         self.pragmas = unit.derived(FortranPragmas)
         self.builds = Builds(unit, census)
         self.left_alone: list[Span] = []  # procedures that stay CUDA Fortran
+        self._host_words: dict[Span, set[str]] = {}
 
     @cached_property
     def semantics(self) -> FortranSemantics:
@@ -94,6 +95,15 @@ class File:
         for sentinel, pattern in _COMPUTE.items():
             spans += self._regions(sentinel, pattern)
         return Spans(spans)
+
+    def words_on_the_host(self, span: Span) -> set[str]:
+        """Those of the executable statements that are no device code."""
+        if span not in self._host_words:
+            statements = (each for each in self.statements_in(span) if not self.device_code.hold(each.start))
+            self._host_words[span] = words_in(
+                " ".join(each.code for each in statements if not is_specification(each.code))
+            )
+        return self._host_words[span]
 
     def directives(self, sentinel: str) -> list[Pragma]:
         return self.pragmas.find(sentinel) if sentinel in self.unit.words or self.unit.form.fixed else []
@@ -129,10 +139,22 @@ class File:
     def names(self) -> set[str]:
         """The words of this file that may name device or managed data."""
         names = self.census.names & self.unit.words
+        if names and not self.census.is_in_reach(self.unit):
+            return set()
         aliases = self.semantics.associations() if names and "=>" in self.unit.text else []
         while added := {name for name, selector in aliases if words_in(selector) & names} - names:
             names |= added
         return names
+
+    @cached_property
+    def has_holders(self) -> bool:
+        """Whether the file may have objects with device components."""
+        census = self.census
+        return (
+            bool(census.components)
+            and not self.unit.words.isdisjoint(census.holders | census.components)
+            and census.is_in_reach(self.unit)
+        )
 
     def datum(self, node: Expression) -> Datum | None:
         """None unless the designator has a copy of its own on the device, in a build that sees it."""

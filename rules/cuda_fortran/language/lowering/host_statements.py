@@ -23,7 +23,7 @@ _SPECIAL = re.compile(r"<<<|pinned\s*=")
 
 def port_host_statements(file: File) -> Iterator[Finding]:
     unit = file.unit
-    if not file.names and not file.census.components and not (file.shows_cuda_fortran and _SPECIAL.search(unit.joined)):
+    if not file.names and not file.has_holders and not (file.shows_cuda_fortran and _SPECIAL.search(unit.joined)):
         return
     macros = {each.name.lower() for each in unit.macros if file.names & words_in(unit.lower_text[slice(*each.body)])}
     for statement in unit.statements:
@@ -51,12 +51,12 @@ def _may_name_device_data(file: File, statement: SourceStatement, macros: set[st
     code = statement.code
     if file.scopes.at(statement.start).span.start == statement.start:  # a heading
         return False
-    if _SPECIAL.search(code) or (file.census.components and "deallocate" in code):
+    if _SPECIAL.search(code) or (file.has_holders and "deallocate" in code):
         return not is_specification(code)
     for is_component, word in _WORD.findall(code):
         if word in macros or (word in file.names and (is_component or _may_be_placed(file, word, statement.start))):
             return not is_specification(code) and not (_HEADING.match(code) and "=" not in code)
-    return "=" in code and bool(file.census.components) and _copies_object(file, statement)
+    return "=" in code and file.has_holders and _copies_object(file, statement)
 
 
 def _may_be_placed(file: File, name: str, offset: int) -> bool:

@@ -5,6 +5,7 @@ import re
 from porter.ir.findings import Edit
 from porter.ir.pragmas import Pragma
 from porter.ir.source import Span
+from porter.offload.inventory.builds import switches_host_threads_off
 
 from .change import CannotPortError, Change, Order
 
@@ -18,6 +19,8 @@ def keep_host_threads_off(change: Change, span: Span) -> None:
     first, last = unit.statement_at(span.start), unit.statement_at(span.end - 1)
     if not first or not last or "omp" not in unit.words:
         return
+    if switches_host_threads_off(unit.path, file.project) and unit.is_preprocessed:
+        return  # all of the file's are
     ahead = [each for each in file.directives_beside(first, is_behind=False) if _is_seen(change, each, _OPENING)]
     if not ahead:
         return

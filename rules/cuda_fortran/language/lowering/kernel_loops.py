@@ -9,8 +9,8 @@ from porter.frontends.fortran import cuda
 from porter.frontends.fortran.nodes import Concurrent
 from porter.frontends.fortran.placed import memory_of
 from porter.ir.findings import Finding
-from porter.ir.pragmas import Pragma
-from porter.ir.program import Assignment, Block, Element, Evaluate, Loop, Name, Shape, Storage, walk
+from porter.ir.pragmas import Line, Pragma
+from porter.ir.program import Assignment, Block, Element, Evaluate, Loop, Name, Shape, Storage, Symbol, walk
 
 from .. import _codes as codes
 from .builds import all_of
@@ -18,7 +18,7 @@ from .change import CannotPortError, Change, Order, not_ported, omp
 from .device_code import port_device_code
 from .file import File
 from .host_threads import keep_host_threads_off
-from .regions import FIRSTPRIVATE, PRIVATE, TOFROM, Region
+from .regions import FIRSTPRIVATE, PARALLEL_LOOP, PRIVATE, TOFROM, Region, directive
 
 _SUBJECT = "!$cuf loop"
 _IN_FORTRAN = {"&&": ".and.", "||": ".or.", "&": "iand", "|": "ior", "^": "ieor"}
@@ -58,18 +58,34 @@ def _port(change: Change, pragma: Pragma) -> None:
     shared = [use for use in region.usage.variables.values() if not _classify(region, use, nest, asked)]
     region.map_data(shared)
     port_device_code(change, loop.span)
-    lines = region.directive("target") if asked.is_serial else region.parallel_loop(len(nest))
+    has_end = asked.is_serial or any(item.clause == FIRSTPRIVATE for item in region.items)
+    lines = (
+        region.parallel_loop(len(nest))
+        if not has_end
+        else _in_plain_target(region, 0 if asked.is_serial else len(nest))
+    )
     tests = file.builds.lacking(loop.span.start, file.builds.tests_at(pragma.offset))
     change.edits += file.pragmas.replace(pragma, [] if is_apart else lines)
     if is_apart:
         change.before(loop.span.start, file.builds.guarded(lines, all_of(tests)))
     ahead, behind = region.association
-    ending = file.builds.guarded([omp("end target")], all_of(tests)) if asked.is_serial else []
+    ending = file.builds.guarded([omp("end target")], all_of(tests)) if has_end else []
     change.after(loop.span.end, [*ending, *behind], Order.CLOSES)
     if ahead:
         around = (each.span for each in file.unit.nesting.around(pragma.offset) if each.span.end <= loop.span.start + 1)
         change.before(loop.span.start if is_apart else next(around, pragma.span).start, ahead, Order.OPENS)
     keep_host_threads_off(change, loop.span)
+
+
+def _in_plain_target(region: Region, depth: int) -> list[Line]:
+    """For one thread, if `depth` is 0. flang 22 takes `firstprivate` only on a `teams` of its own."""
+    reduced = [item._replace(clause=TOFROM) for item in region.items if item.clause.startswith("reduction")]
+    maps = [item for item in region.items if item.clause.startswith("map")]
+    own = [item for item in region.items if item not in maps]
+    if not depth:
+        return directive(region.change, "target", [*maps, *reduced, *(item for item in own if item.clause == PRIVATE)])
+    shared_out = directive(region.change, PARALLEL_LOOP.removeprefix("target "), own, depth)
+    return [*directive(region.change, "target", [*maps, *reduced]), *shared_out]
 
 
 def _depth(file: File, text: str, offset: int) -> int:
@@ -109,16 +125,24 @@ def _classify(region: Region, use: Use, nest: list[Loop], asked: cuda.KernelLoop
         if not _is_assigned(region, use):
             return False  # it is only passed to a procedure that might change it
         raise CannotPortError(f"OpenMP cannot give each thread its own `{use.name}`, which is an associate name")
-    is_result = not use.read and is_read_after(symbol, loop.span, region.file.semantics)
-    if is_result or (operator and asked.is_serial):
+    is_result = not use.read and _is_named_by_the_host(region.file, symbol, loop)
+    is_result = is_result and is_read_after(symbol, loop.span, region.file.semantics)
+    if is_result:
         region.add(TOFROM, use)
     elif operator:
         region.add(f"reduction({operator}:", use)
-    elif is_scalar and use.exposed:
+    elif is_scalar and use.exposed and _is_named_by_the_host(region.file, symbol, loop):
         region.add(FIRSTPRIVATE, use)
     else:
         region.add(PRIVATE, use)
     return True
+
+
+def _is_named_by_the_host(file: File, symbol: Symbol, loop: Loop) -> bool:
+    """Whether a variable can carry a value into a loop or out of it, as one that only kernel loops use cannot."""
+    procedure = file.scopes.at(loop.span.start).program_unit
+    is_own = symbol.storage is Storage.LOCAL and procedure.span.holds(symbol.offset) and symbol.path == file.unit.path
+    return not is_own or symbol.name in file.words_on_the_host(procedure.span)
 
 
 def _is_assigned(region: Region, use: Use) -> bool:

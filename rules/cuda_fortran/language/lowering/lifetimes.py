@@ -22,7 +22,7 @@ _INDIRECT = {"allocatable", "pointer"}
 
 
 def port_scopes(file: File) -> Iterator[Finding]:
-    if not file.shows_cuda_fortran and not file.census.components:
+    if not file.shows_cuda_fortran and not file.has_holders:
         return
     for scope in file.scopes.all:
         is_interface = scope.kind in ("type", "interface") or (scope.parent and scope.parent.kind == "interface")
@@ -48,7 +48,7 @@ def _is_main_program(file: File, scope: Scope) -> bool:
 def _own_variables(file: File, scope: Scope) -> list[Symbol]:
     unit = file.unit
     heading = unit.statements[scope.own[0] : first_executable(unit, scope)]
-    words = ("device", "constant", "managed", "include", *(("type",) if file.census.components else ()))
+    words = ("device", "constant", "managed", "include", *(("type",) if file.has_holders else ()))
     if not heading or not any(word in unit.lower_text[heading[0].start : heading[-1].end + 20] for word in words):
         return []
     table = table_of(unit, scope, file.project)

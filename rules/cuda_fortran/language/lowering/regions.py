@@ -172,10 +172,9 @@ class Region:
         return ([code(f"associate ({pairs})")], [code("end associate")]) if pairs else ([], [])
 
     def parallel_loop(self, depth: int) -> list[Line]:
-        """Some compilers use a wavefront's lanes only with `simd`, which has no `firstprivate` of its own."""
+        """Some compilers use a wavefront's lanes only with `simd`."""
         span = self.statements[0].span.start, self.statements[-1].span.end
-        needs_threads = any(item.clause == FIRSTPRIVATE for item in self.items)
-        is_plain = needs_threads or _NOT_IN_SIMD.search(self.file.unit.joined, *span)
+        is_plain = _NOT_IN_SIMD.search(self.file.unit.joined, *span)
         return self.directive(PARALLEL_LOOP if is_plain else f"{PARALLEL_LOOP} simd", depth)
 
     def directive(self, name: str, depth: int = 0) -> list[Line]:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from porter.analysis.liveness import is_live_after
 from porter.frontends.fortran.lexer import SourceStatement
 from porter.frontends.fortran.modules import Finder
 from porter.frontends.fortran.scopes import is_specification
@@ -18,7 +17,7 @@ from .. import _codes as codes
 from .._census import Census
 from .change import SUPPORT_MODULE, SUPPORT_SECTION, Change, not_ported
 from .file import File
-from .mentions import is_mentioned_otherwise
+from .mentions import is_read_next
 
 _SUPPORT = os.path.join(os.path.dirname(os.path.dirname(__file__)), "support")
 _MODULES = ("cudafor", "porter_cudafor")  # the second is what release 0.1 wrote, on top of hipfort
@@ -137,9 +136,7 @@ def _is_idle_wait(file: File, statement: SourceStatement) -> bool:
     procedure = file.scopes.at(statement.start).program_unit
     if wait[1] in (*procedure.arguments, procedure.result):
         return False
-    if not file.unit.derived(is_mentioned_otherwise, procedure.span, wait[1]):
-        return True
-    return not is_live_after(wait[1], Span(statement.start, statement.end), file.semantics)
+    return not is_read_next(file.statements_in(Span(statement.end, procedure.span.end)), wait[1])
 
 
 def _may_run_apart(project: Project, census: Census) -> bool:

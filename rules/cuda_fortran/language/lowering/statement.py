@@ -73,7 +73,7 @@ class HostStatement:
                 raise CannotPortError(
                     "porter cannot read this statement; copy the device data to a host variable first"
                 )
-            if values and isinstance(values[0], Call):
+            if values and isinstance(values[0], Call) and values[0].name in ("move_alloc", "c_f_pointer"):
                 self._special_call(values[0], sorter.needs)
         return sorter.needs
 

@@ -38,7 +38,7 @@ def require_unified_memory(file: File) -> Iterator[Finding]:
         lines = file.builds.guarded([code(f"use {_MODULE}")], IS_CUDA if file.builds.hides_by_macro else "")
         edit = file.pragmas.before(use_point(unit, scope.span.start), lines, Order.USES)
         edits.append(edit if file.builds.hides_by_macro else behind_openmp_sentinel(edit, file))
-    if not edits or not _is_compiled_alone(file):
+    if not edits or file.project.shared(Finder).includer_of(unit):
         return
     declaring = [path for path in sorted(file.census.managed_at) if path in paths]
     message, severity = "the program has managed data, so this file requires unified shared memory", Severity.AUTOMATIC
@@ -54,21 +54,6 @@ def _may_have_device_constructs(file: File) -> bool:
     return any(
         each.derived(shows_cuda_fortran) or names & each.words or {"omp", "target"} <= each.words for each in parts
     )
-
-
-def _is_compiled_alone(file: File) -> bool:
-    return file.unit.path not in file.project.shared(_included_files, file.census)
-
-
-def _included_files(project: Project, census: Census) -> set[str]:
-    """Those whose procedures become part of a module or of another procedure."""
-    finder = project.shared(Finder)
-    return {
-        included.path
-        for unit in census.units
-        for include in unit.includes
-        if scopes_of(unit).at(include.span.start).parent and (included := finder.included(unit, include.header))
-    }
 
 
 def _unified_files(project: Project, census: Census) -> set[str]:

@@ -13,6 +13,7 @@ from .file import File
 from .generics import port_generics
 from .host_statements import port_host_statements
 from .kernel_loops import port_kernel_loops
+from .leniency import add_targets, compare_integers
 from .lifetimes import port_scopes
 from .procedures import port_procedures
 from .runtime import port_runtime
@@ -27,6 +28,8 @@ _STEPS = (
     port_generics,
     port_host_statements,
     port_runtime,
+    add_targets,
+    compare_integers,
     require_unified_memory,
 )
 
