@@ -37,7 +37,10 @@ _FORTRAN_DIRECTIVES = {
 _USE = r"use\b[\s,:]*(?:(?:non_)?intrinsic\s*::\s*)?"
 _FORTRAN_SIGNS = {
     "openacc": ({"openacc"}, _USE + r"openacc\b"),
-    "cuda-fortran": ({"cudafor", "attributes"}, _USE + r"cudafor\b|attributes\s*\([\s\w,]*\b(?:global|device)\b"),
+    "cuda-fortran": (
+        {"cudafor", "attributes", "device", "managed"},
+        _USE + r"cudafor\b|attributes\s*\([\s\w,]*\b(?:global|device)\b|(?:device|managed)\s*(?:,[^\n]*)?::",
+    ),
     "hip": ({"hipfort"}, _USE + "hipfort"),
     "do-concurrent": ({"concurrent"}, r"do[\s\d,]+concurrent\s*\("),
 }
@@ -121,7 +124,9 @@ def _in_fortran(unit: Source) -> Iterator[tuple[str, int]]:
     for model, (word, pattern) in _FORTRAN_DIRECTIVES.items():
         if word in unit.words and (offset := _first_directive(unit, pattern)) is not None:
             yield model, offset
-    yield from _signs(unit, _FORTRAN_SIGNS)
+    signs = _signs(unit, _FORTRAN_SIGNS)
+    # A port keeps the attributes in comments, which the front end reads as code.
+    yield from (each for each in signs if "!@porter" not in unit.text[unit.line_at(each[1]).start : each[1]])
 
 
 def _first_directive(unit: Source, pattern: str) -> int | None:
