@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from porter.api import CUnit, Edit, Finding, Project, Rule, Severity
+from porter.api import CUnit, Edit, Finding, Project, Rule, Severity, constants_in, syntax_of
 
 TRIGGERS = {"siteBindRanks"}
 
@@ -18,6 +18,7 @@ DEVICES_PER_NODE = Rule(
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for call in unit.calls(TRIGGERS):
-        if [unit.quote(*argument) for argument in call.arguments] == ["4"]:
-            edit = Edit(*call.arguments[0], "8")
+        count = syntax_of(unit).expression_over(call.arguments[0]) if call.arguments else None
+        if count and constants_in(unit, project).value(count) == 4:  # also through a macro or a constant
+            edit = Edit(*count.span, "8")
             yield DEVICES_PER_NODE.at(unit, call.name.start, "a node has eight devices", [edit])

@@ -74,3 +74,9 @@ def test_the_documented_program_runs(tree, capsys):
 def test_an_unknown_setting_is_refused(tree):
     with pytest.raises(api.PorterError, match="taget"):
         api.scan(taget="lumi")
+
+
+def test_a_rule_of_your_own_can_ask_for_a_constants_value(tree):
+    source = "constexpr int gpus = 2 * 2;\nvoid bind() { siteBindRanks(gpus); }\n"
+    pack = Path(__file__).parents[2] / "docs/example_pack"
+    assert "siteBindRanks(8)" in tree.ported("a.cpp", source, named_packs=(str(pack),))
