@@ -10,6 +10,7 @@ from porter.frontends.c.preprocessor import Include
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Rank
 from porter.ir.source import BYTE_EXACT, Source
+from porter.memo import Memo
 from porter.packs.loader import Packs
 from porter.paths import lies_in, project_folders, spelled, top_of_project
 from porter.project.records import Records
@@ -19,7 +20,7 @@ from porter.project.support.sections import Sections, read_text
 _COMPILED_ONCE = ".f90"  # a program can hold only one copy of these modules
 
 
-class Support:
+class Support(Memo):
     """Knows where a tree's support files lie, and which of them serves a file."""
 
     def __init__(
@@ -29,6 +30,7 @@ class Support:
 
         `installed` gives, for each header that a build installs, the folder in which its support files must lie.
         """
+        super().__init__()
         self.sections = Sections(packs)
         self._tree = tree
         self._home = tree.root if self_contained else records.home
@@ -68,17 +70,19 @@ class Support:
         if self.is_installed(unit):
             return spelled(os.path.join(self._installed()[unit.path], name))
         named = [path for path in self.named_in(unit, name) if self._is_within_reach(path)]
-        above = []
-        if isinstance(unit, CUnit) or name.endswith(_COMPILED_ONCE):
-            folders = (
-                each for each in project_folders(os.path.dirname(unit.path) or ".") if self._is_within_reach(each)
-            )
-            above = [spelled(os.path.join(folder, name)) for folder in folders]
-        if existing := next(filter(os.path.exists, [*named, *above]), None):
+        if existing := next(filter(os.path.exists, named), None):
+            return existing
+        looks_above = isinstance(unit, CUnit) or name.endswith(_COMPILED_ONCE)
+        if looks_above and (existing := self.derived(Support._nearest, os.path.dirname(unit.path) or ".", name)):
             return existing
         # A file that is missing is written again where the sources look for it.
         sought = (path for path in named if lies_in(path, self._top) and os.path.isdir(os.path.dirname(path) or "."))
         return next(sought, self._main_path(name)) if isinstance(unit, CUnit) else self._main_path(name)
+
+    def _nearest(self, folder: str, name: str) -> str | None:
+        """The support file of this name in a folder or above it."""
+        candidates = (spelled(os.path.join(each, name)) for each in project_folders(folder))
+        return next((path for path in candidates if os.path.exists(path) and self._is_within_reach(path)), None)
 
     def is_installed(self, unit: Source) -> bool:
         return isinstance(unit, CUnit) and unit.is_header and unit.path in self._installed()

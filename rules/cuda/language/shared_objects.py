@@ -1,5 +1,6 @@
 """Shared memory that holds objects with a constructor."""
 
+import re
 from collections.abc import Iterator
 
 from porter.frontends.c.syntax.nodes import Declared, Entity, Node
@@ -27,25 +28,22 @@ CONSTRUCTED = Rule(
 
 _SECTION = "dialect/shared_objects"
 _PLAIN_SPECIFIERS = {"__shared__", "__device__", "static", "volatile", "typename", "struct", "class"}
+_OF_A_NUMBER = re.compile(r"\s+(?:volatile\s+)?(?:unsigned|float|double|u?int|u?char|short|long|bool|half|size_t)\d?\b")
 _DEEPEST_MEMBERS = 8
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for site in unit.uses({"PORTER_SHARED"})[:1]:
         yield CONSTRUCTED.at(unit, site.start, "PORTER_SHARED comes from the support file", needs=[_SECTION])
-    if not any(project.digests(project.index.visible_from(unit), _may_define_a_class)):
-        return
     for site in unit.uses({"__shared__"}):
+        if _OF_A_NUMBER.match(unit.code, site.end):
+            continue
         statement = syntax_of(unit).statement_at(site.start)
         variables = [each for each in statement.declared if each.kind is Entity.VARIABLE]
         if not variables or "extern" in variables[0].specifiers:
             continue
         if any(_runs_code(each, types_in(unit, project)) for each in variables):
             yield _finding(unit, project, statement, variables)
-
-
-def _may_define_a_class(unit: CUnit) -> bool:
-    return "struct" in unit.words or "class" in unit.words
 
 
 def _runs_code(variable: Declared, types: Types, depth: int = 0) -> bool:
