@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from porter.frontends.c.preprocessor import check_nesting
 from porter.ir.source import Span
@@ -21,16 +20,21 @@ _TOKEN = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _PAIRS = {"(": re.compile(r"[()]"), "[": re.compile(r"[][]"), "{": re.compile(r"[{}]")}
+# Most parentheses and brackets are passed in one step, without a note of their ends.
+_SHALLOW = re.compile(r"\([^();{]*(?:\([^();{]*\)[^();{]*)*\)|\[[^][;{]*\]")
 _NEVER_AN_OPERAND = re.compile(r"[\s\\]*(?:[{,;>]|::|\.\.\.|<\s*<\s*<|=(?!=)|\Z)")
 _ARGUMENTS = re.compile(r"[\s\\]*\(")
 _DECLARATOR = re.compile(r"[\s\\]*[A-Za-z_*&\[:]")
 
 
-class Token(NamedTuple):
-    start: int
-    end: int
-    text: str  # of a group, only its opening bracket
-    kind: str  # word, literal, mark or group
+class Token:
+    __slots__ = ("end", "kind", "start", "text")
+
+    def __init__(self, start: int, end: int, text: str, kind: str) -> None:
+        self.start = start
+        self.end = end
+        self.text = text  # of a group, only its opening bracket
+        self.kind = kind  # word, literal, mark or group
 
     @property
     def inside(self) -> Span:
@@ -62,6 +66,8 @@ class Tokenizer:
 
     def closing(self, opening: int, limit: int) -> int | None:
         """The partner of an opening bracket, if it lies before `limit`. No stretch of code is searched twice."""
+        if opening not in self._closings and (shallow := _SHALLOW.match(self.code, opening, limit)):
+            return shallow.end() - 1
         if opening not in self._closings:
             bracket = self.code[opening]
             unclosed = []
@@ -88,7 +94,9 @@ class Tokenizer:
             kind = match.lastgroup or ""
             start, offset = match.span(kind)
             text = match[kind]
-            if kind == "launch":
+            if kind in ("word", "literal"):
+                pass  # by far the most, so they are spared the other tests
+            elif kind == "launch":
                 text, kind = LAUNCH, "group"
             elif text in _PAIRS:
                 if (closing := self.closing(start, end)) is not None:

@@ -7,16 +7,20 @@ from porter.frontends.c.syntax.expressions import Name
 from porter.frontends.c.syntax.heads import Head, HeadReader
 from porter.frontends.c.syntax.keywords import ATTRIBUTES, RECORDS, SPECIFIERS, looks_like_macro
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Node, WrittenType
-from porter.frontends.c.tokens import TEMPLATE_ARGUMENTS, Token, split, token_at
+from porter.frontends.c.tokens import LAUNCH, TEMPLATE_ARGUMENTS, Token, split, token_at
 from porter.ir.source import Site, Span
 
 _AFTER_DECLARATOR = ("", ",", "=", "(", "{", "[", ":", "asm", "__asm__")
+_ONLY_IN_EXPRESSIONS = frozenset(["=", ".", "->", "+=", "-=", "*=", "++", LAUNCH])  # as the second token
 _ACCESS = ("public", "protected", "private", "virtual")
 
 
 class DeclarationReader(HeadReader, ABC):
     def declarations(self, tokens: Sequence[Token], in_function: bool) -> list[Declared]:
         """What the tokens of one statement declare. None, if they are an expression."""
+        second = token_at(tokens, 1).text
+        if in_function and (second in _ONLY_IN_EXPRESSIONS or (second == "(" and len(tokens) == 2)):
+            return []
         index = self._past_leading_macros(tokens)
         template: tuple[Declared, ...] | None = None
         while token_at(tokens, index).text == "template":

@@ -19,6 +19,7 @@ _RIGHT_TO_LEFT = _PRECEDENCE["="]
 _PREFIX = len(_LEVELS)
 _PREFIX_MARKS = frozenset("+ - ! ~ * & ++ --".split())
 _CONSTANTS = frozenset({"true", "false", "nullptr"})
+_IN_A_NAME = ("::", TEMPLATE_ARGUMENTS)
 _IN_A_TYPE = frozenset({"::", "*", "&", "&&", TEMPLATE_ARGUMENTS})
 
 
@@ -55,6 +56,9 @@ class ExpressionReader(Tokenizer, ABC):
 
     def name(self, tokens: Sequence[Token], index: int) -> tuple[Name | None, int]:
         """The qualified name at a token, and the index after it."""
+        word = token_at(tokens, index)
+        if word.text.isidentifier() and word.text != "template" and token_at(tokens, index + 1).text not in _IN_A_NAME:
+            return Name(word.start, word.end, Site(word.start, word.end, word.text), (), None), index + 1
         first = index
         qualifiers = []
         if token_at(tokens, index).text == "::":
@@ -158,7 +162,10 @@ class ExpressionReader(Tokenizer, ABC):
         return applied
 
     def _is_prefix(self, tokens: Sequence[Token], index: int) -> bool:
-        token, following = token_at(tokens, index), token_at(tokens, index + 1)
+        token = token_at(tokens, index)
+        if token.kind != "group" and token.text not in _PREFIX_MARKS and token.text not in PREFIX_WORDS:
+            return False
+        following = token_at(tokens, index + 1)
         if token.text == "(" and token.kind == "group":
             return following.text != "{" and self._is_cast(token, following)
         return token.text in _PREFIX_MARKS or (

@@ -44,6 +44,7 @@ class Names:
         self.files_with = files_with
         self._members: dict[tuple[Path, str], list[Declared]] = {}
         self._own_and_others: dict[tuple[Root, Path, str], tuple[list[Declared], list[Declared]]] = {}
+        self._used: dict[Node, list[tuple[Declared, list[Scope]]]] = {}
         self._directives: dict[Path, list[Declared]] = {}
         self._macros: dict[str, list[MacroDefinition]] = {}
         self._following: list[object] = []
@@ -254,23 +255,28 @@ class Names:
 
     def _used_namespaces(self, place: Node) -> list[Path]:
         """Those that `using namespace` opens at a node."""
-        root = root_of(place)
-        directives: list[Declared] = []
+        if "using namespace" in self._following:  # the name of one is not looked for through the others
+            return []
+        scope = next(place.scopes(), place)
+        if scope not in self._used:
+            self._following.append("using namespace")
+            self._used[scope] = [(each, self.scopes_named(each.type, each)) for each in self._directives_at(scope)]
+            self._following.pop()
+        earlier = (
+            scopes for each, scopes in self._used[scope] if each.code is not place.code or each.start < place.start
+        )
+        return list(dict.fromkeys(each for scopes in earlier for each in scopes if isinstance(each, tuple)))
+
+    def _directives_at(self, scope: Node) -> Iterator[Declared]:
+        unit = unit_of(scope)
         path: Path = ()
-        for node in place.scopes():
-            if isinstance(node, Statement) and _is_local(node):
-                directives += _directives_in(root.syntax.unit, node)
+        for node in (scope, *scope.scopes()):
+            if isinstance(node, Statement) and _is_local(node) and "using" in unit.words:
+                yield from _directives_in(unit, node)
             elif isinstance(node, Declared) and node.kind is Entity.NAMESPACE:
                 path = path or path_of(node)
         for length in range(len(path) + 1):
-            directives += self._directives_of(path[:length])
-        earlier = (each for each in directives if each.code is not root.code or each.start < place.start)
-        if "using namespace" in self._following:  # the name of one is not looked for through the others
-            return []
-        self._following.append("using namespace")
-        scopes = [scope for each in earlier for scope in self.scopes_named(each.type, each)]
-        self._following.pop()
-        return [each for each in dict.fromkeys(scopes) if isinstance(each, tuple)]
+            yield from self._directives_of(path[:length])
 
     def _directives_of(self, path: Path) -> list[Declared]:
         if path not in self._directives:

@@ -83,21 +83,24 @@ class WrittenType(NamedTuple):
 
 
 class Node:
+    # Most nodes leave these as they are, and a file has many.
+    parent: "Node | None" = None
+    _children: Sequence["Node"] = ()
+    _unread: Callable[[], Iterable["Node"]] | None = None
     _scope: "Node | None" = None
 
     def __init__(self, code: str, start: int, end: int, children: Iterable["Node"] = ()) -> None:
         self.code = code
         self.start = start
         self.end = end
-        self.parent: Node | None = None
-        self._children: list[Node] = []
-        self._unread: Callable[[], Iterable[Node]] | None = None
-        self.adopt(children)
+        if children:
+            self.adopt(children)
 
     def adopt(self, children: Iterable["Node"]) -> None:
-        for child in children:
+        adopted = tuple(children)
+        for child in adopted:
             child.parent = self
-            self._children.append(child)
+        self._children = (*self._children, *adopted) if self._children else adopted
 
     def read_later(self: _Node, read: Callable[[], Iterable["Node"]]) -> _Node:
         """`read` gives the children that come before or after those adopted so far."""
@@ -109,8 +112,10 @@ class Node:
         """In the order of the text."""
         if self._unread:
             read, self._unread = self._unread, None
+            has_some = bool(self._children)
             self.adopt(read())
-            self._children.sort(key=lambda child: child.start)
+            if has_some:
+                self._children = sorted(self._children, key=lambda child: child.start)
         return self._children
 
     @property
@@ -183,13 +188,13 @@ class Expression(Node):
     @property
     def name(self) -> str:
         """Of a name or member, or of the one that a call calls."""
-        return self.operands[0].site.name if self.kind is Op.CALL else self.site.name
+        callee = self._children[0] if self.kind is Op.CALL else None  # its arguments need not be read for this
+        return callee.site.name if isinstance(callee, Expression) else self.site.name
 
     @property
     def operands(self) -> list["Expression"]:
-        return [
-            each for each in self.children_of(Expression) if not (self.chevrons and self.chevrons.holds(each.start))
-        ]
+        operands = self.children_of(Expression)
+        return [each for each in operands if not self.chevrons.holds(each.start)] if self.chevrons else operands
 
     @property
     def arguments(self) -> list["Expression"]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from porter.frontends.c.lexer import skip_space, skip_space_back
 from porter.frontends.c.syntax.declarations import DeclarationReader
@@ -34,6 +35,10 @@ _FIRST_WORDS = re.compile(r"(?:\[\[[^\]]*\]\][\s\\]*)?(\w*)[\s\\]*(?:(?<=if )con
 _WORD = re.compile(r"[\s\\]*(\w+)[\s\\]*", re.ASCII)
 # Parentheses that hold none of these are passed in one step.
 _STOP = re.compile(r"[;{}]|\((?![^;(){}]*\))")
+# An assignment, a declaration or a call that is neither a macro's head nor holds a block: most statements.
+_ORDINARY = re.compile(
+    r"([a-z_]\w*)\b(?:(?:[ *&]+\w+\b)* *(?:[=,.\[+-][^;{}]*)?|\((?:[^;{}()]|\([^;{}()]*\))*\));", re.ASCII
+)
 _COLON = re.compile(r"(?<!:):(?!:)|[;{}]")
 _ACCESS_LABEL = re.compile(r"(?:public|protected|private)\b[\s\w]*:(?!:)")
 # What carries a statement on past a closing brace: more of an expression, or the names after a struct.
@@ -108,6 +113,8 @@ class StatementReader(DeclarationReader):
 
     def _opening(self, start: int, limit: int) -> tuple[Statement, bool]:
         """A whole statement, or one up to its body and True."""
+        if (ordinary := _ORDINARY.match(self.code, start, limit)) and ordinary[1] not in _KEYWORDS:
+            return self._simple_over(start, ordinary.end(), in_function=True), False
         if self.code[start] == "{":
             closing = self.closing(start, limit)
             if closing is not None:
@@ -167,13 +174,14 @@ class StatementReader(DeclarationReader):
         return Statement(kind, self.code, *span).read_later(read)
 
     def _simple(self, start: int, limit: int, in_function: bool) -> Statement:
-        end = max(self._end_of_simple(start, limit, in_function), start + 1)
+        return self._simple_over(start, max(self._end_of_simple(start, limit, in_function), start + 1), in_function)
 
-        def read() -> Sequence[Node]:
-            tokens = self.tokens(Span(start, end - (self.code[end - 1] == ";")), declaring=True)
-            return self._contents(tokens, in_function)
+    def _simple_over(self, start: int, end: int, in_function: bool) -> Statement:
+        return Statement(Form.SIMPLE, self.code, start, end).read_later(partial(self._read, start, end, in_function))
 
-        return Statement(Form.SIMPLE, self.code, start, end).read_later(read)
+    def _read(self, start: int, end: int, in_function: bool) -> Sequence[Node]:
+        tokens = self.tokens(Span(start, end - (self.code[end - 1] == ";")), declaring=True)
+        return self._contents(tokens, in_function)
 
     def _contents(self, tokens: Sequence[Token], in_function: bool) -> Sequence[Node]:
         return (self.declarations(tokens, in_function) or [self.expression(tokens)]) if tokens else []

@@ -6,6 +6,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import TypeVar
 
+from porter.frontends.c.lexer import skip_space_back
 from porter.frontends.c.preprocessor import Directive, Macro
 from porter.frontends.c.scopes import without_directives
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, Statement, WrittenType
@@ -133,8 +134,18 @@ class Syntax:
 
     def declared_at(self, offset: int) -> Declared | None:
         """The declaration whose name starts at an offset."""
+        if self._is_plainly_a_use(offset):
+            return None
         node = self.node_at(offset)
         return node if isinstance(node, Declared) and node.name and node.site.start == offset else None
+
+    def _is_plainly_a_use(self, offset: int) -> bool:
+        """After an operator, or as the first word of a statement in a function. That spares reading the function."""
+        before = skip_space_back(self.unit.code, offset)
+        mark = self.unit.code[before - 1 : before]
+        if not mark or self.unit.directive_at(before - 1):
+            return False
+        return mark in "=+-/%|^!?<(" or (mark == ";" and self.is_in_function_body(offset))
 
     def declared_with(self, type_name: Site) -> list[Declared]:
         """All that is declared with the type that a site names."""
