@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from porter.packs.loader import load_packs
+from porter.vendors.legacy_blas import legacy_routines
 from rules.cuda_fortran.libraries._wrappers import entries
 from tests.libraries.hipfort_stand_in import hipfort_source
 from tests.toolchains import CORPUS, HOME, LLVM, require, run
@@ -248,3 +250,8 @@ def test_a_generic_tells_transforms_by_their_input(tree, gfortran):
 def test_what_cannot_be_read_is_not_passed_over(tree, declaration):
     tree.write("a.f90", f"module m\n{declaration}\nend module\n")
     assert manual(tree)
+
+
+def test_every_blas_name_brings_the_pack_in():
+    names = {name.removeprefix("cublas").lower() for name in legacy_routines()}
+    assert names <= set(load_packs().by_name["fortran_libraries"].manifest["triggers"])
