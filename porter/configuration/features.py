@@ -8,11 +8,13 @@ from porter.configuration.options import Mention, Options
 from porter.configuration.parts import Part, Reason
 from porter.configuration.unused import is_header
 from porter.errors import UnreadableError
+from porter.frontends.c.preprocessor import Branch, Conditional
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Language, Source
 from porter.vendors.project import Project
 
 _ASKS_FOR_MACRO = re.compile(r"[( ]*(?:defined[( ]*)?([A-Z]\w*)[) ]*(?:== *1[) ]*)?")
+_COMPARES_MACRO = re.compile(r"[( ]*([A-Z]\w*) *== *(\d+)[) ]*")
 _NAMES_A_FEATURE = re.compile(r"(?:\w+_)?(?:USE|WITH|HAVE|HAS|ENABLE)_(\w+)")
 _LONGEST_CHAIN = 30
 
@@ -77,12 +79,33 @@ class Features:
             return mentions[index - 1].under if index and offset <= mentions[index - 1].span.end else None
         for conditional in unit.nesting.around(offset):
             branch = conditional.branch_at(offset)
+            if branch and (part := self._with_other_value(unit, conditional, branch)):
+                return part
             if branch and branch.directive.keyword in ("if", "ifdef", "elif"):
                 test = unit.code[slice(*branch.directive.argument)].strip()
                 asked = (_ASKS_FOR_MACRO.fullmatch(term.strip()) for term in test.split("&&") if "||" not in test)
                 if part := next(filter(None, (self._of_macro(each[1]) for each in asked if each)), None):
                     return part
         return None
+
+    def _with_other_value(self, unit: CUnit, conditional: Conditional, branch: Branch) -> Part | None:
+        """A branch that the value which a Makefile gives to a macro by default does not take."""
+        for each in conditional.branches[: conditional.branches.index(branch) + 1]:
+            compared = _COMPARES_MACRO.fullmatch(unit.code[slice(*each.directive.argument)].strip())
+            default = compared and self._default_of(compared[1])
+            if compared and default and (default[1] == compared[2]) != (each is branch):
+                switch = f"make {default[0]}={compared[2]}" if each is branch else f"another {default[0]}"
+                return Part(Reason.OPTIONAL, default[0], switch)
+        return None
+
+    def _default_of(self, macro: str) -> tuple[str, str] | None:
+        """The variable and its value, after `VARIABLE ?= 1` and `-DMACRO=$(VARIABLE)`."""
+        texts = (mention.text for mention in self._by_word.get(macro, ()))
+        variables = {name for text in texts for name in re.findall(rf"-D ?{macro}=(?:\$[({{](\w+)[)}}])?", text)}
+        if len(variables) != 1 or not self._options.may_be_off(variable := variables.pop()):
+            return None
+        values = [each.text.split() for each in self._by_word.get(variable, ()) if each.text.startswith(f"{variable} ")]
+        return (variable, values[0][1]) if len(values) == 1 and len(values[0]) == 2 and values[0][1].isdigit() else None
 
     def _of_macro(self, name: str) -> Part | None:
         if name not in self._macros:

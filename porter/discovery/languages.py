@@ -62,6 +62,8 @@ def language_by_name(path: str) -> Language | None:
     stem, suffix = os.path.splitext(name)
     if suffix == ".in" and stem != "makefile":
         return language_by_name(stem)
+    if suffix == ".cmake" and language_by_name(stem) is Language.C:  # a template, such as config.h.cmake
+        return Language.C
     if (suffix == ".inc" and "make" in stem) or (stem == "makefile" and suffix in (".hip", ".cu", ".cl", ".ftn")):
         return Language.MAKE
     if suffix in _BY_SUFFIX:

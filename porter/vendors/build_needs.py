@@ -6,7 +6,7 @@ from functools import cached_property
 
 from porter.frontends.c.unit import HEADER_SUFFIXES
 from porter.ir.pragmas import KEPT
-from porter.ir.source import Language, Source
+from porter.ir.source import Language
 from porter.packs.pack import Requirement
 from porter.toolchain.flags import OFFLOAD_MACRO
 from porter.toolchain.tables import libraries
@@ -24,10 +24,6 @@ _CUDA_MODULES = "cuda_fortran/cudafor"
 
 def has_offload_directives(text: str) -> bool:
     return "target" in text.lower() and _OPENMP_TARGET.search(text) is not None
-
-
-def _path_if_it_has_openmp(unit: Source) -> list[str]:
-    return [unit.path] if unit.words >= {"pragma", "omp"} else []
 
 
 class BuildNeeds:
@@ -122,8 +118,7 @@ class BuildNeeds:
     def need_openmp(self) -> set[str]:
         """The .cu files that have OpenMP in their host code, or in a header."""
         project = self._project
-        paths = project.paths(Language.C)
-        with_pragmas = (path for each in project.digests(paths, _path_if_it_has_openmp) for path in each)
+        with_pragmas = project.index.paths_with({"omp"})
         return {path for path in project.index.seen_by(*with_pragmas) if path.endswith(".cu")}
 
     @cached_property
@@ -144,6 +139,15 @@ class BuildNeeds:
             twins = {row.on_nvidia for row in libraries()} & {header.partition("/")[0] for header in ported}
             lines += [f"nvidia_libraries+=({name})" for name in sorted(twins - {""})]
         return ["nvcc/steps", *(f"nvcc/settings:{line}" for line in lines)]
+
+    @cached_property
+    def loads_modules(self) -> bool:
+        """Whether the program may load GPU code from files. Python can too."""
+        calls = {
+            f"{vendor}ModuleLoad{form}" for vendor in ("cu", "hip") for form in ("", "Data", "DataEx", "FatBinary")
+        }
+        in_python = any("cuda" in unit.text or "cupy" in unit.text for unit in self._project.units(Language.PYTHON))
+        return self.is_unknown or in_python or bool(self._project.index.paths_with(calls | {"optixModuleCreate"}))
 
     @cached_property
     def uses_libm(self) -> bool:

@@ -59,6 +59,13 @@ def test_script_with_a_fixed_toolkit_follows_the_target(tree, sources, on_amd):
     assert gpus_in("app") == {"gfx942"}
 
 
+def test_toolkit_that_the_user_names_gives_way(tree, sources, on_amd):
+    tree.write("build.sh", 'root=$1\ntest -f $root/include/cuda.h && "$root/bin/nvcc" -c k.cu\n')
+    port(tree)
+    run("sh", "build.sh", on_amd["ROCM_PATH"], env=on_amd)
+    assert gpus_in("k.o") == {"gfx90a"}
+
+
 def test_script_still_builds_for_nvidia(tree, sources, on_nvidia):
     tree.write("build.sh", SCRIPT % "$CUDA_HOME")
     port(tree)

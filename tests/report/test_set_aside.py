@@ -56,6 +56,11 @@ PARTS = {
         "NETS",
         "make NETS=1",
     ),
+    "value-of-a-macro": (
+        {"Makefile": "DIM ?= 1\nC = nvcc -DDIM=$(DIM)\n", "k.cu": f"#if DIM == 2\n{BLOCKED}#endif\n{KERNEL}"},
+        "DIM",
+        "make DIM=2",
+    ),
     "second-build": ({"CMakeLists.txt": CMAKE, "meson.build": "project('app', 'cuda')\n"}, "meson.build", ""),
     "packaging": ({"spack/package.py": "class App(CMakePackage, CudaPackage):\n"}, "spack/package.py", ""),
     "machine": ({"run_summit.sh": "module load cuda\nnvcc k.cu\n"}, "run_summit.sh", ""),

@@ -82,7 +82,9 @@ class Phrases:
         if rewrite.amd is None:
             message = f"{subject} has no AMD form. {rewrite.advice}"
             return rules.NOT_PORTED.at(self._unit, start, message, subject=subject)
-        return rules.NOT_PORTED.at(self._unit, start, f"{subject}: {rewrite.advice}", severity=Severity.REVIEW)
+        is_only_read_by_people = "--genco" in rewrite.amd and not self._build.use.loads_modules
+        severity = Severity.NOTE if is_only_read_by_people else Severity.REVIEW
+        return rules.NOT_PORTED.at(self._unit, start, f"{subject}: {rewrite.advice}", severity=severity)
 
     def _word_lists_in(self, word: Word) -> Iterator[Span]:
         text = self._unit.text

@@ -19,6 +19,9 @@ _USES_CUDA = re.compile(
 )
 _BUILDS_IN_PYTHON = re.compile(r"(?i)(?:setup|build|configure|compile|make|install)(?:[_-]\w+)?\.py")
 _ARCHITECTURE = re.compile(r"""(?:\$\{OFFLOAD_ARCH:-|porter_gpu\.\w+\(architecture=")([^"}]+)""")
+_HOLDS_TOOLKIT = re.compile(r"""\$\{?(\w+)\}?"?/bin(?:/nvcc|(?=[\s:"'\]].*nvcc))""")
+_ASSIGNMENT = re.compile(r"""(?<![\w-])(\w+)="?([^\s";\])]+)""")
+_FROM_USER = re.compile(r"\$\{?(?:\d|with\w*|OPTARG|optarg|arg|\d#\*=|\w+#[^}]*=)\}?")
 _NOT_BOURNE = re.compile(r"#!.*\b(?:t?csh|fish|python\S*|perl|node|ruby)\b")
 _BATCH_JOB = re.compile(r"(?m)^#(?:SBATCH|PBS|BSUB|\$ -)")
 
@@ -77,18 +80,25 @@ def environment_line(unit: Source, project: Project, folder: str) -> str:
 
 
 def toolkit_folders(unit: Source) -> list[Edit]:
-    """Makes the toolkit's usual folder give way to the stand-in, wherever a shell would expand a variable."""
+    """Makes a toolkit that a shell script names, or that its user does, give way to the stand-in."""
+    roots = set(_HOLDS_TOOLKIT.findall(unit.text))
     edits = []
     for line in lines_of(unit):
-        for folder in toolkit.FOLDER.finditer(line.text):
-            before = line.text[: folder.start()]
-            is_literal = re.sub(r'"[^"]*(?:"|$)', "", before).count("'") % 2 or re.search(
-                r"HELP_STRING|\[\s*--", before
-            )
-            if not is_literal and not re.search(r"\$\{PORTER_CUDA:-$|[\w})]$(?<!-[IL])", before):
-                start, end = line.start + folder.start(), line.start + folder.end()
-                edits.append(Edit(start, end, f"${{PORTER_CUDA:-{folder[0]}}}"))
+        named = [each for each in _ASSIGNMENT.finditer(line.text) if each[1] in roots and _FROM_USER.fullmatch(each[2])]
+        places = [each.span(2) for each in named]
+        if not places:
+            places = [
+                each.span() for each in toolkit.FOLDER.finditer(line.text) if _is_expanded(line.text[: each.start()])
+            ]
+        for start, end in places:
+            edits.append(Edit(line.start + start, line.start + end, f"${{PORTER_CUDA:-{line.text[start:end]}}}"))
     return edits
+
+
+def _is_expanded(before: str) -> bool:
+    """Whether the shell would expand a variable that starts a path here, and none is there yet."""
+    is_quoted = re.sub(r'"[^"]*(?:"|$)', "", before).count("'") % 2
+    return not is_quoted and not re.search(r"HELP_STRING|\[\s*--|\$\{PORTER_CUDA:-$|[\w})]$(?<!-[IL])", before)
 
 
 def fix(rule: Rule, unit: Source, project: Project, offset: int, message: str, edits: Iterable[Edit]) -> Finding:

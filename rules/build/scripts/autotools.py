@@ -26,6 +26,7 @@ AUTOTOOLS = Rule(
 )
 
 _AFTER_INIT = re.compile(r"(?m)^(?:AC_INIT(?:\((?:[^()]|\([^()]*\))*\))?|ac_compiler_gnu=\$ac_cv_c_compiler_gnu).*\n")
+_NAMES_TOOLKIT = re.compile(r"AC_ARG_WITH\(\s*\[?(cuda(?:[-_](?:home|dir|path|root|prefix|toolkit))?)[\],]")
 _CHECKS_LIBRARY = re.compile(r"AC_CHECK_LIB\(\s*\[?([\w-]+)\]?\s*,\s*\[?(\w+)")
 _SEARCHES_LIBRARIES = re.compile(r"AC_SEARCH_LIBS\(\s*\[?(\w+)\]?\s*,\s*\[?([\w-]+)")
 _CHECKS_HEADERS = re.compile(r"AC_CHECK_HEADERS?(?:_ONCE)?\(\s*\[?([\w./\s]+)")
@@ -49,6 +50,9 @@ def _configure(unit: Source, project: Project) -> Iterator[Finding]:
     if "porter_nvcc.sh" not in unit.text:
         lines = environment_line(unit, project, "$srcdir")
         lines += 'CPPFLAGS="$CPPFLAGS${HIP_CPPFLAGS:+ $HIP_CPPFLAGS}" LDFLAGS="$LDFLAGS${HIP_LDFLAGS:+ $HIP_LDFLAGS}"\n'
+        for name in sorted({name for each in inputs for name in _NAMES_TOOLKIT.findall(each.text)}):
+            variable = "with_" + name.replace("-", "_")
+            lines += f"case ${variable} in /*) {variable}=${{PORTER_CUDA:-${variable}}} ;; esac\n"
         if answers := sorted({answer for each in inputs for answer in _answers(each, project)}):
             lines += f'if test -n "$PORTER_CUDA"; then {" ".join(answers)}; fi\n'
         edits.append(Edit.insert(start.end(), lines))

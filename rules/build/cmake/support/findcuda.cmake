@@ -32,13 +32,13 @@ if(ON_AMD)
 
   macro(cuda_add_executable target)
     porter_split_cuda_arguments(${ARGN})
-    add_executable(${target} ${porter_sources})
+    add_executable(${target} ${porter_kind} ${porter_sources})
     porter_add_cuda_target(${target})
   endmacro()
 
   macro(cuda_add_library target)
     porter_split_cuda_arguments(${ARGN})
-    add_library(${target} ${porter_sources})
+    add_library(${target} ${porter_kind} ${porter_sources})
     porter_add_cuda_target(${target})
   endmacro()
 
@@ -72,7 +72,7 @@ if(ON_AMD)
   endforeach()
 endif()
 
-# Sets porter_sources, and porter_flags to all that FindCUDA would give nvcc.
+# Sets porter_kind, porter_sources, and porter_flags to all that FindCUDA would give nvcc.
 function(porter_split_cuda_arguments)
   cmake_parse_arguments(given "" "" "OPTIONS;DEBUG;RELEASE;MINSIZEREL;RELWITHDEBINFO" ${ARGN})
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
@@ -88,6 +88,12 @@ function(porter_split_cuda_arguments)
   endforeach()
   list(JOIN flags " " flags)
   set(porter_flags "${flags}" PARENT_SCOPE)
+  # FindCUDA takes a target's kind anywhere among its sources.
+  set(kinds "^(STATIC|SHARED|MODULE|WIN32|MACOSX_BUNDLE|EXCLUDE_FROM_ALL)$")
+  set(kind ${given_UNPARSED_ARGUMENTS})
+  list(FILTER kind INCLUDE REGEX "${kinds}")
+  list(FILTER given_UNPARSED_ARGUMENTS EXCLUDE REGEX "${kinds}")
+  set(porter_kind ${kind} PARENT_SCOPE)
   set(porter_sources ${given_UNPARSED_ARGUMENTS} PARENT_SCOPE)
 endfunction()
 

@@ -7,7 +7,7 @@ HIP_LDFLAGS := $(shell cat $(PORTER_CUDA)/ldflags)
 export HIP_PLATFORM := amd
 export OFFLOAD_ARCH
 export PATH := $(PORTER_CUDA)/bin:$(PATH)
-export CPATH := $(PORTER_CUDA)/include$(if $(CPATH),:$(CPATH))
+export CPATH := $(PORTER_CUDA)/hip_only$(if $(CPATH),:$(CPATH))
 export LIBRARY_PATH := $(PORTER_CUDA)/lib64$(if $(LIBRARY_PATH),:$(LIBRARY_PATH))
 $(foreach name,$(PORTER_TOOLKIT_VARIABLES),$(eval export $(name) := $(PORTER_CUDA)))
 # For $(shell ...), which does not see what is exported.

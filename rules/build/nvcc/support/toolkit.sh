@@ -23,7 +23,7 @@ choose_platform() {
 
 # A folder laid out like CUDA's toolkit, for builds that look for one. It only refers to ROCm's files.
 make_toolkit() {
-  local script home draft
+  local script home draft header
   script=$(readlink -f "${BASH_SOURCE[0]}")
   home=${script%/*}/.porter_toolkit
   # Builds cannot quote such a path.
@@ -31,10 +31,13 @@ make_toolkit() {
   toolkit=$home/${OFFLOAD_ARCH//[^a-z0-9]/-}-$({ echo "$script $rocm $rocm_lib $OFFLOAD_ARCH"; cat "$script"; } | cksum | cut -d' ' -f1)
   [[ -d $toolkit ]] && return
   mkdir -p "$home" && echo '*' >"$home/.gitignore" && draft=$(mktemp -d "$home/draft.XXXXXX") || fail "cannot write to $home"
-  mkdir -p "$draft"/{bin,lib64,include/hip} && chmod go+rx "$draft"
+  mkdir -p "$draft"/{bin,lib64,include,hip_only/hip} && chmod go+rx "$draft"
   printf '#!/bin/bash\nROCM_PATH=%q OFFLOAD_ARCH=%q exec bash %q "$@"\n' "$rocm" "$OFFLOAD_ARCH" "$script" >"$draft/bin/nvcc"
   chmod +x "$draft/bin/nvcc"
-  fill_headers "$draft/include"
+  fill_headers "$draft/hip_only"
+  (cd "$draft/include" && ln -s ../hip_only/* .)
+  # Builds tell a toolkit by these. As CUDA's own, they are only found by those who name the folder.
+  for header in cuda.h cuda_runtime.h cuda_runtime_api.h; do echo '#include <hip/hip_runtime.h>' >"$draft/include/$header"; done
   fill_libraries "$draft"
   mkdir "$draft/targets" && ln -s .. "$draft/targets/$(uname -m)-linux"
   mv -T "$draft" "$toolkit" 2>/dev/null || rm -rf "$draft" # a parallel build got there first
@@ -86,8 +89,8 @@ print_environment() {
   export_line HIP_PLATFORM amd
   export_line OFFLOAD_ARCH "$OFFLOAD_ARCH"
   export_line PATH "$toolkit/bin:$PATH"
-  export_line CPATH "$toolkit/include${CPATH:+:$CPATH}"
+  export_line CPATH "$toolkit/hip_only${CPATH:+:$CPATH}"
   export_line LIBRARY_PATH "$toolkit/lib64${LIBRARY_PATH:+:$LIBRARY_PATH}"
-  export_line HIP_CPPFLAGS "-I$toolkit/include -D__HIP_PLATFORM_AMD__ ${host_leniency[*]}"
+  export_line HIP_CPPFLAGS "-I$rocm/include -D__HIP_PLATFORM_AMD__ ${host_leniency[*]}"
   export_line HIP_LDFLAGS "$(<"$toolkit/ldflags")"
 }
