@@ -152,3 +152,29 @@ def test_the_address_of_a_symbol_is_taken_once(tree):
 
 def test_a_call_after_a_macro_with_no_semicolon_declares_nothing(tree):
     assert tree.ported("a.cu", "void f(void *p) {\n  CHECK_KERNEL\n\n  cudaFree(p);\n}\n").count("hipFree") == 1
+
+
+HANDLES = """
+    #include <cuda.h>
+    #include <cuda_runtime.h>
+    #include <cstdio>
+    cudaTextureObject_t joined(uint2 v) { return (cudaTextureObject_t)v.x | (cudaTextureObject_t)v.y << 32; }
+    template <class T> void clear(CUdeviceptr *base) { cuMemsetD8(*base + 2 * sizeof(T), 0, 1); }
+    int main() {
+      size_t start = 4096;
+      CUdeviceptr base, end;
+      base = start;
+      end = base + 64;
+      base += start / 512;
+      size_t length = end - base;
+      printf("%zu %d %u", length, base + 56 == end, (unsigned)(joined({1, 2}) >> 32));
+    }
+"""
+
+
+def test_arithmetic_on_handles_keeps_its_values(tree):
+    tree.write("a.cu", HANDLES)
+    assert [each for each in tree.port() if each.severity.reaches(Severity.REVIEW)] == []
+    run(*hip_compiler(), "--cuda-host-only", "-w", "-c", "a.cu", "-o", "a.o")
+    run(LLVM / "bin/clang++", "a.o", "-o", "a")
+    assert run("./a") == "56 1 2"

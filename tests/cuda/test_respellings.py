@@ -15,6 +15,7 @@ MENDED = [
     Example("NVCC111", "float4", "$type first{2 * 3.f};", other_type="float"),
     Example("NVCC111", "float4", "$value = {1, 2};", other_type="Pair", other_preamble="struct Pair { int a, b; };"),
     Example("NVCC111", "float", "float4 first{$value};", other_type="float4"),
+    Example("CUDA125", "CUdeviceptr", "$value += 8;", "#include <cuda.h>"),
     Example("CUDA120", "cudaMemLocation", "cudaMemAdvise(0, 8, cudaMemAdviseSetAccessedBy, $value);"),
 ]
 REPORTED = [

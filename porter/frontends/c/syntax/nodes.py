@@ -267,7 +267,9 @@ class Expression(Node):
     def has_effects(self) -> bool:
         """Whether it holds a call, an assignment or anything else that must not be repeated or left out."""
         parts = (each for each in self.walk() if isinstance(each, Expression))
-        return any(each.kind in (Op.CALL, Op.ASSIGNMENT, Op.NEW, Op.UNKNOWN) or each.is_written for each in parts)
+        return any(
+            each.kind in (Op.CALL, Op.ASSIGNMENT, Op.NEW, Op.UNKNOWN) or each.operator in ("++", "--") for each in parts
+        )
 
     @property
     def is_written(self) -> bool:
