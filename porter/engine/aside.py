@@ -4,15 +4,16 @@ from porter.configuration.parts import Part
 from porter.engine.examined import Examined
 from porter.engine.own_rules import NOT_ANALYSED, SET_ASIDE
 from porter.ir.findings import Fact, Finding, Severity
-from porter.ir.source import Source
+from porter.ir.source import Language, Source
 from porter.vendors.project import Project
 
 
 def with_parts_set_aside(file: Examined, unit: Source, project: Project) -> Examined:
     findings = [each for each in file.findings if each.rule not in NOT_ANALYSED]
-    if all(each.severity is Severity.NOTE for each in findings):
+    is_lone_source = not project.is_whole and unit.language in (Language.C, Language.FORTRAN)
+    if is_lone_source or all(each.severity is Severity.NOTE for each in findings):
         return file
-    from porter.configuration.scope import set_aside  # most files that the hook sees have no findings
+    from porter.configuration.scope import set_aside  # the hook seldom needs it
 
     parts = set_aside(unit, findings, project)
     return _without(file, parts, project, is_whole_file=[*map(len, parts.values())] == [len(findings)])

@@ -191,3 +191,12 @@ def test_left_alone(tree, files):
         tree.write(name, text.encode())
     tree.port()
     assert tree.read("Makefile") == files["Makefile"]
+
+
+def test_source_that_a_link_makes_cuda_builds_both_ways(tree, on_amd):
+    tree.write("gpu.h", "#ifdef __CUDACC__\n#define HERE __device__ __forceinline__\n#else\n#define HERE\n#endif\n")
+    tree.write("cpu/flux.cpp", '#include "../gpu.h"\nHERE float flux(float x) { return x * x; }\n')
+    (tree.root / "cpu/flux_gpu.cu").symlink_to("flux.cpp")
+    port(tree, "all:\n\tnvcc -c cpu/flux_gpu.cu\n")
+    run("make", env=on_amd)
+    run("g++", "-fsyntax-only", "cpu/flux.cpp")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
@@ -28,14 +27,14 @@ class Kind(Enum):
     EXPRESSION = "expression"  # such as a line with only `$(eval ...)`
 
 
-@dataclass(eq=False)
 class Test:
     """A conditional's test, and how it must come out for a statement to be read."""
 
-    keyword: str  # ifeq, ifneq, ifdef or ifndef
-    text: str
-    holds: bool
-    outer: "Test | None"
+    def __init__(self, keyword: str, text: str, holds: bool, outer: "Test | None") -> None:
+        self.keyword = keyword  # ifeq, ifneq, ifdef or ifndef
+        self.text = text
+        self.holds = holds
+        self.outer = outer
 
     def chain(self) -> Iterator["Test"]:
         """This test and all that come before it, innermost first."""
