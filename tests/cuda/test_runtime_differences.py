@@ -26,6 +26,15 @@ def test_errors_are_kept_only_where_one_can_be_lost(tree, body, is_kept):
     assert bool(severities(tree, "MEAN770", f"{KERNEL}int f(double *x) {{ {body} }}")) == is_kept
 
 
+def test_a_function_that_rocthrust_declares_is_no_macro(tree):
+    source = (
+        "#include <thrust/sort.h>\nint f(void **p) { cudaMallocHost(p, 8); cudaFree(0); return cudaGetLastError(); }\n"
+    )
+    tree.ported("a.cu", source)
+    assert "define hipFree(" in tree.read("porter_hip.h")
+    assert "define hipHostMalloc(" not in tree.read("porter_hip.h")
+
+
 def test_rocm_7_keeps_errors_itself(tree):
     assert severities(tree, "MEAN770", "int f() { cudaFree(0); return cudaGetLastError(); }", rocm="7.1") == []
 
@@ -78,6 +87,7 @@ def test_each_thread_gets_its_own_default_stream(tree):
         ("const size_t n = 1ull << 33; k<<<n / 256, 256>>>(x);", True),
         ("dim3 grid(1 << 24, 2), block(256); k<<<grid, block>>>(x);", True),
         ("int blocks = gpu.maxGridSize[0]; k<<<blocks, 256>>>(x);", True),
+        ("k<<<gpu.maxGridSize[1], 256>>>(x);", False),
         ("k<<<(1 << 24) - 1, 256>>>(x);", False),
         ("k<<<dim3(65535, 65535), 1024>>>(x);", False),
         ("int blocks = gpu.maxGridSize[0]; blocks = min(blocks, 99); k<<<blocks, 256>>>(x);", False),

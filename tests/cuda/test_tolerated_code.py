@@ -34,6 +34,7 @@ def test_a_missing_return_is_added(tree, function, ending):
         "int f(int k) { while (true) { if (k++) return 1; } }",
         '#define FATAL(m) do { puts(m); exit(1); } while (0)\nint f(int k) { if (k) return 1; FATAL("k"); }',
         "int f() {\n#ifdef A\n  return 1;\n#else\n  return 2;\n#endif\n}",
+        "template <int n> int f() { if constexpr (n == 0) return 1; else if constexpr (n == 1) return 2; }",
         "template <class T> T f(int *p) { *p = 1; }",
         "typedef void nothing;\nnothing f(int *p) { *p = 1; }",
         "struct A { A() { x = 1; } int x; };",

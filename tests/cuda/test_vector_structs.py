@@ -58,7 +58,8 @@ def test_stand_ins_for_builds_without_cuda_still_compile_and_agree(tree):
         "types.h",
         """
         #ifndef __CUDACC__
-        typedef struct __attribute__((aligned(16))) { double x, y, z, w; } double4;
+        struct __attribute__((aligned(16))) double4 { double x, y, z, w; };
+        typedef struct double4 double4;
         #endif
         typedef struct { char tag; double4 place; } Star;
         typedef char has_cudas_size[sizeof(Star) == 48 ? 1 : -1];

@@ -42,23 +42,24 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     known: dict[Declared, int] = {}
     types, constants = types_in(unit, project), constants_in(unit, project)
     largest = max(functions, key=lambda each: array_bytes(each, types, constants, known))
-    offset, wanted = largest.site.start, known[largest] + _REGISTERS
+    # The limit has to cover the kernel's own arrays too.
+    kernels = (each for each in syntax_of(unit).functions() if "__global__" in each.specifiers)
+    arrays = known[largest] + max((array_bytes(each, types, constants, known) for each in kernels), default=0)
+    offset, wanted = largest.site.start, arrays + _REGISTERS
     stack = next((each for each in _STACKS if each >= wanted), LARGEST_STACK)
-    if "recursive" in functions.values() and project.index.paths_with({"cudaLimitStackSize", "hipLimitStackSize"}):
-        stack = LARGEST_STACK  # the program's own limit was chosen for NVIDIA's frames
+    is_launched_here = any(project.digests(sorted(project.index.compiled_with(unit.path)), _has_launches))
+    # A program's own limit was chosen for NVIDIA's frames, and kernels elsewhere have arrays of unknown size.
+    if not is_launched_here or project.index.paths_with({"cudaLimitStackSize", "hipLimitStackSize"}):
+        stack = LARGEST_STACK
     what = f"{largest.name} is {functions[largest]}"
     needs = [f"runtime/launches:  porter_reserve_stack({stack});"]
     yield DYNAMIC_STACK.at(unit, offset, f"{what}, so threads get {stack} bytes of stack", needs=needs, subject="stack")
-    if wanted > LARGEST_STACK:
+    if known[largest] + _REGISTERS > LARGEST_STACK:
         message = f"{what} and has {known[largest]} bytes of arrays: move them to global memory, to stay within 16 KiB"
         yield DYNAMIC_STACK.at(unit, offset, message, severity=Severity.REVIEW, subject="stack")
-    elif wanted > _REGISTERS + 512 and not any(project.digests(_compiled_with(unit, project), _has_launches)):
+    elif known[largest] > _REGISTERS // 4 and not is_launched_here:
         message = f"{what}, and is launched elsewhere: first call hipDeviceSetLimit(hipLimitStackSize, {stack})"
         yield DYNAMIC_STACK.at(unit, offset, message, severity=Severity.REVIEW, subject="stack")
-
-
-def _compiled_with(unit: CUnit, project: Project) -> list[str]:
-    return sorted(project.index.compiled_with(unit.path))
 
 
 def _has_launches(unit: CUnit) -> bool:

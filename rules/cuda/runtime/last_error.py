@@ -61,6 +61,8 @@ def _runtime_functions(project: Project) -> set[str]:
     functions = [api for api in apis if api.kind == "function" and api.header == "cuda_runtime.h"]
     own = {api.target for api in functions if any(map(project.index.declares, (api.name, api.target)))}
     targets = {api.target for api in functions if api.target.startswith("hip") and api.exists_in(project.rocm)}
+    if project.index.paths_with({"thrust"}):
+        own |= {"hipHostMalloc", "hipMallocManaged"}  # rocThrust declares its own
     return targets - own - _READS - _GIVE_NO_STATUS
 
 

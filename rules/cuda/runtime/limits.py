@@ -40,7 +40,7 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         sizes = [_along_x(syntax_of(unit).expression_over(each), unit, project) for each in launch.configuration[:2]]
         if len(sizes) == 2 and (grid := sizes[0]):
             blocks, threads = map(constants_in(unit, project).value, sizes)
-            if grid.kind is Op.INDEX and grid.operands[0].name == "maxGridSize":
+            if grid.kind is Op.INDEX and grid.operands[0].name == "maxGridSize" and grid.operands[-1].text == "0":
                 message = "AMD refuses a grid of maxGridSize[0] blocks, which has 2^32 threads or more"
                 yield GRID_LIMIT.at(unit, launch.opening.start, message, subject="grid size")
             elif blocks and blocks * (threads or 64) > _MOST_THREADS:

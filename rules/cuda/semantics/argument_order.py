@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from porter.frontends.c.syntax.nodes import Expression, Op
+from porter.frontends.c.syntax.scalars import SIZES
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
@@ -126,7 +127,7 @@ def _can_be_wrapped(call: Expression, unit: CUnit, project: Project) -> bool:
     is_in_body = function and function.body and function.body.span.holds(call.start)
     if gives_reference or types.names.macros(callee.name) or not is_in_body:
         return False
-    if any(map(_calls_a_temporary, call.arguments)):
+    if any(_calls_a_temporary(each) and not types.is_a(each, SIZES) for each in call.arguments):
         return False
     takes_numbers = callee.name.startswith("make_") or callee.name.endswith("printf")
     for part in (callee, *call.arguments):

@@ -29,17 +29,7 @@ MISSING_RETURN = Rule(
     changes_meaning=True,
 )
 
-_LEAVES = {
-    "return",
-    "throw",
-    "exit",
-    "abort",
-    "assert",
-    "terminate",
-    "__builtin_unreachable",
-    "__trap",
-    "static_assert",
-}
+_LEAVES = {"return", "throw", "exit", "abort", "terminate", "assert", "static_assert", "__trap", "asm", "__asm", "_asm"}
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
@@ -76,7 +66,7 @@ def _candidates(unit: CUnit) -> Iterator[Declared]:
 
 
 def _may_run_off(body: Statement, unit: CUnit, project: Project) -> bool:
-    """Not where the author has met every case, as far as can be told: by a `switch`, or by a macro that stops."""
+    """Not where the author seems to have met every case: by `switch`, `if constexpr`, or a macro that stops."""
     pending = [body]
     while pending:
         last = pending.pop()
@@ -88,7 +78,7 @@ def _may_run_off(body: Statement, unit: CUnit, project: Project) -> bool:
         elif last.kind in (Form.SIMPLE, Form.MACRO):
             if _LEAVES.isdisjoint(words_in(names_in(unit, project).expanded(last.text))) and can_complete(last):
                 return True
-        elif last.kind is Form.SWITCH and last.body:
+        elif last.body and (last.kind is Form.SWITCH or re.match(r"if\s+constexpr", last.text)):
             pending.append(last.body)
         elif last.kind is Form.BREAK or (last.kind not in (Form.TRY, Form.CATCH) and can_complete(last)):
             return True

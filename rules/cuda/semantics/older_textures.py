@@ -6,7 +6,7 @@ from porter.frontends.c.syntax.nodes import Op
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
-from porter.vendors.names import vendor_calls
+from porter.vendors.names import vendor_calls, vendor_uses
 from porter.vendors.project import Project
 from porter.vendors.types import types_in
 
@@ -47,7 +47,11 @@ def _problems(unit: CUnit, project: Project) -> Iterator[tuple[int, str, Severit
                 and _shape_of_reference(target.start, unit, project) in _DEEP_SHAPES
             ):
                 yield target.start, refusal, Severity.MANUAL
-        for site in unit.uses(LINEAR_FILTER)[:1] if is_of_driver and project.index.paths_with(DEEP_READS) else ():
+        for site in (
+            vendor_uses(unit, project, LINEAR_FILTER)[:1]
+            if is_of_driver and project.index.paths_with(DEEP_READS)
+            else ()
+        ):
             yield site.start, refusal, Severity.REVIEW
     for modes in address_modes(unit):
         is_older = is_of_driver or _shape_of_reference(modes.offset, unit, project)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from porter.frontends.c.syntax.nodes import Op
+from porter.frontends.c.syntax.nodes import Expression
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.project.view import c_units
@@ -37,7 +37,7 @@ SLOW_TEXTURE = Rule(
     Severity.REVIEW,
     why="The port reads this texture in software, with up to four loads and the filter's arithmetic for each sample. "
     "A small change would let AMD's hardware read it.",
-    before="void flat(cudaResourceDesc &r, int width) { r.res.pitch2D.pitchInBytes = width * sizeof(float); }\n"
+    before="void flat(cudaResourceDesc &r) { r.res.pitch2D.pitchInBytes = 40 * sizeof(float); }\n"
     "void make(cudaTextureObject_t *t, cudaResourceDesc *r, cudaTextureDesc *d) {\n"
     "  cudaCreateTextureObject(t, r, d, 0);\n}",
     by_hand="Nothing, unless the texture's speed matters. Then do what the message says.",
@@ -84,8 +84,14 @@ def _avoidable(unit: CUnit, project: Project) -> Iterator[Finding]:
             message = "two address modes make this texture slower on AMD: if one mode will do, give it to every axis"
             yield SLOW_TEXTURE.at(unit, modes.offset, message, subject="address mode")
     for target, value in values_given(unit, "pitchInBytes"):
-        if value and (value.operator == "*" or value.kind is Op.LITERAL):
-            pitch = constants_in(unit, project).value(value)
-            if pitch is None or pitch % _PITCH_ALIGNMENT:
-                message = "rows that are no multiple of 256 bytes make this texture slower on AMD: use hipMallocPitch"
-                yield SLOW_TEXTURE.at(unit, target.start, message, subject="texture pitch")
+        if value and _is_unpadded(value, unit, project):
+            message = "rows that are no multiple of 256 bytes make this texture slower on AMD: use hipMallocPitch"
+            yield SLOW_TEXTURE.at(unit, target.start, message, subject="texture pitch")
+
+
+def _is_unpadded(pitch: Expression, unit: CUnit, project: Project) -> bool:
+    """Whether a pitch is known to be no multiple of AMD's, or is just the texture's width in bytes."""
+    if (size := constants_in(unit, project).value(pitch)) is not None:
+        return size % _PITCH_ALIGNMENT != 0
+    widths = {value.text for target, value in values_given(unit, "width") if value and "pitch2D" in target.text}
+    return pitch.operator == "*" and any(factor.text in widths for factor in pitch.operands)

@@ -58,9 +58,10 @@ def _tags(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 
 def _needs_its_tag(name: str, unit: CUnit, project: Project) -> bool:
-    """As the project's own struct of that name does in C, unless it has a typedef too."""
+    """Whether it may be the project's own struct: beside its definition, or in C where that has no typedef."""
     own = [each for each in own_types(project, frozenset({name})) if each.path in project.index.visible_from(unit)]
-    return bool(own) and (not own[0].is_stand_in or (len(own) == 1 and seen_by_c(unit, project)))
+    is_for_own = any(each.path == unit.path or not each.is_stand_in for each in own)
+    return is_for_own or (len(own) == 1 and seen_by_c(unit, project))
 
 
 def _declared_ahead(unit: CUnit, keyword: int, site: Site) -> Iterator[Finding]:
@@ -89,7 +90,8 @@ def _bindings(unit: CUnit, project: Project) -> Iterator[Finding]:
             whole = whole.parent
         types = types_in(unit, project).of(whole) if whole else []
         names = {held.name for each in types for held in (each, *each.elements)}
-        if not names.isdisjoint(LENGTHS) or (not types and not unit.words.isdisjoint(LENGTHS)):
+        is_unknown = not types and not (whole and whole.text.startswith("std::"))
+        if not names.isdisjoint(LENGTHS) or (is_unknown and not unit.words.isdisjoint(LENGTHS)):
             message = "porter_hip.h lets HIP's vectors be taken apart"
             yield VECTOR_STRUCT.at(unit, binding.start(), message, needs=["vectors/bindings"], subject="vector")
             return
