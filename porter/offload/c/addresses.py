@@ -1,7 +1,9 @@
 """`host_data use_device`."""
 
 from porter.ir.findings import Edit
-from porter.ir.program import Member, Shape, walk
+from porter.ir.pragmas import Kind, Line
+from porter.ir.program import Member, Shape, Storage, walk
+from porter.offload.c.snapshots import copy_of, name_for_copy
 from porter.offload.c.streams import wait_for_gpu_calls
 from porter.offload.directives.variables import Variable
 from porter.offload.lowering.includes import include_openmp_header
@@ -19,9 +21,18 @@ def address_clauses(variables: list[Variable], out: Rewrite) -> list[str]:
             _look_up_at_each_use(variable, out)
         elif symbol is None or symbol.type.shape in (Shape.POINTER, Shape.UNKNOWN):
             pointers.append(variable.base)
+            if symbol and symbol.storage is Storage.GLOBAL and variable.base.isidentifier():
+                _shadow(variable.base, out)
         else:
             others.append(variable.base)
     return [*listed("use_device_ptr", pointers), *listed("use_device_addr", others)]
+
+
+def _shadow(name: str, out: Rewrite) -> None:
+    """clang 22 crashes on a global pointer in `use_device_ptr`, so a local of the same name hides it."""
+    copy = name_for_copy(name)
+    opening = [Line(Kind.CODE, "{"), copy_of(name), Line(Kind.CODE, f"__typeof__({copy}) {name} = {copy};")]
+    out.put(out.construct, opening, [Line(Kind.CODE, "}")])
 
 
 def _look_up_at_each_use(variable: Variable, out: Rewrite) -> None:

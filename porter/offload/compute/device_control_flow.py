@@ -22,6 +22,10 @@ def indices_for_teams(region: Region, statements: Sequence[Statement], nests: Se
     steering = _Steering({id(nest.statement) for nest in nests})
     if not steering.takes(statements) or any(touch.mode.writes for touch in region.usage(steering.tests).touches):
         return None
+    if region.kind == "kernels":  # which promises that each statement has ended before the next starts
+        changes = region.usage(statements).changes
+        if steering.runs_several or any(map(changes, region.usage(steering.tests).by_key)):
+            return None
     if steering.runs_several and not _are_shared_out_alike(region, statements, nests):
         return None
     return [each.index.name for each in steering.loops if not each.declares_index]

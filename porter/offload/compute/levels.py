@@ -7,8 +7,9 @@ from porter.ir.pragmas import Line
 from porter.offload import codes
 from porter.offload.compute import private_sections
 from porter.offload.compute.nests import Nest, fills_a_team
-from porter.offload.compute.region import Region
+from porter.offload.compute.region import Region, is_pointer
 from porter.offload.compute.sharing import Reductions, Sharing, sharing_of
+from porter.offload.lowering.combined import apart
 from porter.offload.lowering.maps import listed
 
 
@@ -51,7 +52,12 @@ def share_out(nest: Nest, region: Region, level: Level, sharing: Sharing, leadin
         leading = [*_thread_limit(nest, region), *leading]
     # A bare `distribute` takes no reduction: that of the teams serves.
     own = Sharing(sharing.private) if words == [Level.LEAGUE.value] else sharing
-    _place(nest, region, *dialect.loop_construct(" ".join(words), [*collapse, *leading, *own.clauses()]))
+    name, clauses = " ".join(words), [*collapse, *leading, *own.clauses()]
+    copied = (region.variables[each] for each in own.firstprivate if each in region.variables)
+    if level is Level.DEVICE and any(map(is_pointer, copied)):
+        _place(nest, region, apart(name, clauses), [])  # on `target`, the copy would keep the host's address
+    else:
+        _place(nest, region, *dialect.loop_construct(name, clauses))
     for variable in nest.scratch:
         private_sections.declare_copy(variable, nest.loops[-1], region)
     for each, its_sharing in inner:

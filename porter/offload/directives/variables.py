@@ -61,7 +61,8 @@ def parse_variable(text: str) -> Variable:
         subscripts: list[Subscript] = []
         while text.startswith(("[", "("), position):
             inside, position = bracketed(text, position)
-            subscripts += map(_subscript, split(inside, ","))
+            is_fortran = text[position - 1] == ")"  # where `::` is two colons
+            subscripts += map(_subscript, split(inside.replace("::", ": :") if is_fortran else inside, ","))
             position = len(text) - len(text[position:].lstrip())
         parts.append(Part(name, prefix, tuple(subscripts)))
     return Variable(text, tuple(parts))

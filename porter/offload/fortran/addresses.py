@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.findings import Edit
 from porter.ir.pragmas import Line
-from porter.ir.program import Member, Unknown, walk
+from porter.ir.program import Member, Storage, Unknown, walk
 from porter.offload import codes
 from porter.offload.directives.variables import Variable
 from porter.offload.fortran.writing import code, fresh_name, plain, within
@@ -41,9 +41,18 @@ def device_addresses(variables: list[Variable], unit: FortranUnit, out: Rewrite)
         pairs = ", ".join(f"{alias} => {text}" for text, alias in aliases.items())
         out.put(out.construct, [code(f"associate ({pairs})")], [code("end associate")])
         out.edits += _renamed(aliases, unit, out)
+    if shared := [each.base for each in variables if _is_described_in_module(each, out)]:
+        pairs = ", ".join(f"{name} => {name}" for name in shared)
+        out.put(out.construct, [code(f"associate ({pairs})")], [code("end associate")])
     names = {each: aliases.get(each.base, each.base) for each in variables}
     described = (name + _subscripts(each) for each, name in names.items() if _needs_own_map(each, out))
     return [*listed("map", described, "alloc"), *listed("use_device_addr", names.values())]
+
+
+def _is_described_in_module(variable: Variable, out: Rewrite) -> bool:
+    """flang 22 gives such an array's host address, unless it goes by an associate name."""
+    symbol = None if variable.is_member else out.dialect.symbol_of(variable, out.construct.offset)
+    return bool(symbol and symbol.storage is Storage.GLOBAL and symbol.attributes & {"allocatable", "pointer"})
 
 
 def _needs_own_map(variable: Variable, out: Rewrite) -> bool:

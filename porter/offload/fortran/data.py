@@ -95,6 +95,17 @@ def _assumed_size_item(use: Use, region: Region) -> Item:
     return Item("alloc", first_element(name, use.symbol))
 
 
+def optional_arrays(region: Region, statements: Sequence[Statement]) -> list[Item]:
+    """flang 22 crashes on an absent one of explicit shape, unless a clause names it."""
+    named = region.names(region.directive.variables(*STRUCTURED))
+    return [
+        Item("tofrom" if use.written else "to", region.dialect.spelling(use))
+        for use in region.usage(statements).variables.values()
+        if use.symbol and "optional" in use.symbol.attributes and use.name not in named
+        if use.symbol.type.extents and all(use.symbol.type.extents)
+    ]
+
+
 def strings(region: Region, statements: Sequence[Statement]) -> list[Item]:
     """flang garbles a string that is not mapped."""
     return [

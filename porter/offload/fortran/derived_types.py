@@ -15,6 +15,7 @@ from porter.ir.pragmas import Line
 from porter.ir.program import Shape, Symbol
 from porter.offload import codes
 from porter.offload.directives.variables import Variable
+from porter.offload.fortran.component_counts import check_object_comes_first, is_copy_due
 from porter.offload.fortran.component_use import (
     INDIRECT,
     component_use,
@@ -51,17 +52,38 @@ def items_for(variable: Variable, symbol: Symbol | None, kind: str, out: Rewrite
         is_apart = is_holder or (
             (directive.compute or directive.has("if")) and symbol and has_indirect_parts(symbol.type)
         )
+        if kind == "alloc" and symbol and has_indirect_parts(symbol.type) and variable in named:
+            kind = "to"  # flang finds the components by the descriptors in the device's copy
         item = Item(kind, variable.text, depth=_OBJECT if is_apart else 0)
         is_one_object = _is_element(variable) or (symbol is not None and symbol.type.shape is not Shape.ARRAY)
         return [without_components(item, symbol, is_one_object, out)]
     added = [] if holders else _missing_object(variable, out)
     is_new = _comes_with_object(variable, bool(holders or added), out)
+    if not holders and not added and _may_precede_object(variable, out):
+        check_object_comes_first(variable, out)
     # It may have been allocated since its object was mapped, and flang's `map` would leave the old bounds.
     refreshed = is_new and not holders and _may_be_late(variable, symbol, out)
     is_deep = holders or added or is_holder or refreshed or takes_no_components(variable.root.lower(), out)
     depth = _OBJECT + len(variable.parts) - 1 if is_deep else 0
     always = is_new and kind in ("to", "from", "tofrom")
     return [Item(kind, variable.text, depth=depth, always=always, refreshed=refreshed), *added]
+
+
+def _may_precede_object(variable: Variable, out: Rewrite) -> bool:
+    """Whether the program maps its object too, but not ahead of it in the same procedure."""
+    is_entry = out.directive.name in ("data", "enter data") and variable in out.directive.variables(*MAPPING_CLAUSES)
+    if not is_entry or variable.parts[-1].name.lower() not in out.program.mapped_without_object:
+        return False
+    root = out.dialect.semantics.symbol(variable.root.lower(), out.construct.offset)
+    return root is not None and type_name(root) in out.dialect.project.shared(component_use).mapped_types
+
+
+def _is_mapped_in_several_places(member: str, out: Rewrite) -> bool:
+    """Counting is needed only where a clause that copies may meet what another directive has left."""
+    places = out.dialect.project.shared(component_use).places
+    own = {(name, path): count for (name, path), count in places.items() if path.endswith("%" + member)}
+    entries = sum(count for (name, _), count in own.items() if name != "exit data")
+    return entries > 1 and out.directive.has("copy", "copyin", "copyout")
 
 
 def _may_be_late(variable: Variable, symbol: Symbol | None, out: Rewrite) -> bool:
@@ -163,6 +185,8 @@ def _comes_with_object(variable: Variable, has_object: bool, out: Rewrite) -> bo
     symbol = out.dialect.symbol_of(variable, out.construct.offset)
     if symbol and not symbol.attributes & INDIRECT and member not in program.members_alone:
         return False
+    if _is_mapped_in_several_places(member, out) and (is_due := is_copy_due(variable, out)) is not None:
+        return is_due
     if directive.compute:
         return member not in program.placed
     if directive.name != "data":

@@ -93,9 +93,10 @@ class FortranDialect(FortranReader, Dialect):
 
     def reached_data(self, region: Region, statements: Sequence[Statement]) -> list[Item]:
         from porter.offload.fortran.components import reached_components
-        from porter.offload.fortran.data import assumed_size_arrays, strings
+        from porter.offload.fortran.data import assumed_size_arrays, optional_arrays, strings
 
         found = [*assumed_size_arrays(region, statements), *strings(region, statements)]
+        found += optional_arrays(region, statements)
         return [
             *found,
             *constants.mapped_tables(region, statements),

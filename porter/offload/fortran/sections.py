@@ -28,7 +28,7 @@ _CONTIGUOUS = ("allocatable", "contiguous", "assumed_size")
 class _Section:
     def __init__(self, variable: Variable, bounds: tuple[str | None, ...]) -> None:
         subscripts = split(variable.text[len(variable.base) :].strip()[1:-1], ",") if variable.subscripts else []
-        self.triplets = [split(each, ":") for each in subscripts]
+        self.triplets = [split(each.replace("::", ": :"), ":") for each in subscripts]
         self.ranges = [axis for axis, each in enumerate(self.triplets) if not _is_single(each)]
         self._last = self.ranges[-1] if self.ranges else 0
         declared = dict(enumerate(bounds))

@@ -30,14 +30,19 @@ class _Event(NamedTuple):
     callee: _Name | None = None
 
 
-def dynamic_counts(alias: Alias, condition: str, program: Program) -> Counts:
-    """Those that the data may have just before the alias's place, whenever `condition` holds."""
+def dynamic_counts(alias: Alias, condition: str, program: Program, takes_branches: bool = False) -> Counts:
+    """Those that the data may have just before the alias's place, whenever `condition` holds.
+
+    With `takes_branches`, every test around a directive is taken to hold, and every loop to run.
+    """
     names = {each.path[-1] for each in aliases_of(alias)}
     key, project = alias.reader.key, alias.reader.project
-    history = _History(condition)
+    history = _History(condition, takes_branches)
     for move in program.moves:
-        if move.is_of_parameter or key(move.variable.parts[-1].name) in names:
+        is_alike = move.is_of_parameter and len(move.variable.parts) == 1
+        if is_alike or key(move.variable.parts[-1].name) in names:
             history.add(alias_moved_by(move, project), move)
+    history.add(alias)
     return history.before(alias)
 
 
@@ -47,10 +52,13 @@ def _name_of(alias: Alias) -> _Name:
 
 
 class _History:
-    def __init__(self, condition: str) -> None:
+    def __init__(self, condition: str, takes_branches: bool) -> None:
+        self._takes_branches = takes_branches
         self._condition = condition
         self._events: dict[_Name, list[_Event]] = {}
         self._places: dict[_Name, Alias] = {}
+        self._seen: dict[_Name, dict[int, Counts]] = {}
+        self._after: dict[tuple[_Name, Counts], Counts] = {}
         self._running: set[tuple[str, _Name]] = set()
 
     def add(self, alias: Alias, move: Move | None = None, callee: _Name | None = None) -> None:
@@ -64,14 +72,16 @@ class _History:
 
     def before(self, alias: Alias) -> Counts:
         name = _name_of(alias)
+        if name in self._seen:
+            return self._seen[name].get(alias.offset, _ANY)
         if ("before", name) in self._running:
             return _ANY
         self._running.add(("before", name))
         on_entry = _union(self.before(each) for each in in_callers(alias, through_globals=True)) or _ZERO
         self._running.remove(("before", name))
-        seen: dict[int, Counts] = {}
-        self._run(name, on_entry, seen)
-        return seen.get(alias.offset, _ANY)
+        self._seen[name] = {}
+        self._run(name, on_entry, self._seen[name])
+        return self._seen[name].get(alias.offset, _ANY)
 
     def _run(self, name: _Name, counts: Counts, seen: dict[int, Counts]) -> Counts:
         """The counts after a procedure. `seen` gathers those before each of its events."""
@@ -82,8 +92,13 @@ class _History:
         events = sorted(self._events[name], key=lambda event: event.offset)
         counts = self._sequence(events, 0, counts, seen)
         self._running.remove(("run", name))
-        is_left_early = "return" in alias.reader.unit.code[name[1] : events[-1].offset]
+        is_left_early = not self._takes_branches and "return" in alias.reader.unit.code[name[1] : events[-1].offset]
         return _union([counts, *seen.values()]) if is_left_early else counts
+
+    def _called(self, name: _Name, counts: Counts) -> Counts:
+        if (name, counts) not in self._after:
+            self._after[name, counts] = self._run(name, counts, {})
+        return self._after[name, counts]
 
     def _sequence(self, events: list[_Event], depth: int, counts: Counts, seen: dict[int, Counts]) -> Counts:
         for _, grouped in groupby(events, key=lambda event: [each.span for each in event.controls[depth : depth + 1]]):
@@ -91,16 +106,27 @@ class _History:
             if len(group[0].controls) > depth:
                 counts = self._controlled(group, depth, counts, seen)
                 continue
+            previous = -1
             for event in group:
-                seen[event.offset] = seen.get(event.offset, frozenset()) | counts
-                counts = self._run(event.callee, counts, {}) if event.callee else self._moved(event.move, counts)
+                if event.offset != previous:
+                    seen[event.offset] = seen.get(event.offset, frozenset()) | counts
+                previous = event.offset
+                counts = self._called(event.callee, counts) if event.callee else self._moved(event.move, counts)
         return counts
 
     def _controlled(self, events: list[_Event], depth: int, counts: Counts, seen: dict[int, Counts]) -> Counts:
         control = events[0].controls[depth]
+        if self._takes_branches and not (isinstance(control, Branch) and control.exhaustive):
+            counts = self._sequence(events, depth + 1, counts, seen)
+            if isinstance(control, Branch):
+                return counts
         if isinstance(control, Branch):
             # A directive between two arms may belong to either, so there each event may be skipped.
-            for arm in [events] if len(control.arms) == 1 else [[each] for each in events]:
+            for arm in (
+                [events]
+                if len(control.arms) == 1
+                else [list(own) for _, own in groupby(events, lambda each: each.offset)]
+            ):
                 counts |= self._sequence(arm, depth + 1, counts, seen)
             return counts
         while not (after := self._sequence(events, depth + 1, counts, seen)) <= counts:
@@ -108,12 +134,13 @@ class _History:
         return counts
 
     def _moved(self, move: Move | None, counts: Counts) -> Counts:
-        assert move
+        if not move:
+            return counts  # the place that is asked about
         if move.is_entry:
             after = frozenset(min(count + 1, MANY) for count in counts)
         else:
             after = _ZERO if move.finalizes else frozenset(max(count - 1, 0) for count in counts) | (counts & {MANY})
-        return after if move.condition in ("", self._condition) else after | counts
+        return after if self._takes_branches or move.condition in ("", self._condition) else after | counts
 
 
 def _controls_around(alias: Alias) -> tuple[Statement, ...]:

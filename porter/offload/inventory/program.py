@@ -188,8 +188,9 @@ def _add_directives(part: Program, unit: Source, project: Project) -> None:
                     lasting = part.declared if directive.name == "declare" else part.entered
                     lasting.add(reader.key(variable.parts[-1].name))
                 owner = reader.owner_of(variable)
-                if owner and directive.name != "declare" and (procedure, owner) not in whole:
-                    part.mapped_without_object.add(variable.parts[-1].name)
+                is_beside = any(each.parts[-1].name == owner for each in directive.variables(*MAPPING_CLAUSES))
+                if owner and directive.name != "declare" and not is_beside:
+                    part.mapped_without_object.add(reader.key(variable.parts[-1].name))
                 whole.add((procedure, variable.parts[-1].name))
                 if owner:
                     members.add((procedure, owner, variable.parts[-1].name))

@@ -20,7 +20,9 @@ def releases(
 ) -> int | None:
     """None if no region holds the data, so that the plain translation is right. Raises `UnknownCountError`."""
     alias = Alias(reader, offset, path_of(variable, reader))
-    if not is_held(alias, program):
+    # flang would delete a component's object with it.
+    takes_object_along = finalizes and variable.is_member and reader.has_end_directives and program.placed
+    if not is_held(alias, program) and not takes_object_along:
         return None
     counts = dynamic_counts(alias, condition, program)
     if not finalizes and 0 not in counts:

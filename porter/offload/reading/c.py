@@ -60,8 +60,14 @@ class CReader(Reader):
         scope = scopes_of(self.unit).function_at(offset)
         return _function_named_in(self.bare_code[slice(*scope.head)]) if scope else ""
 
+    def _function_at(self, offset: int) -> Declared | None:
+        directive = self.unit.directive_at(offset)  # which has a syntax tree of its own
+        while directive and (following := self.unit.directive_at(directive.line.end)):
+            directive = following
+        return syntax_of(self.unit).function_at(directive.line.end if directive else offset)
+
     def heading_at(self, offset: int) -> Heading | None:
-        function = syntax_of(self.unit).function_at(offset)
+        function = self._function_at(offset)
         if not function:
             return None
         is_private = function.name == "main" or ("static" in function.specifiers and not self.unit.is_header)
@@ -80,11 +86,11 @@ class CReader(Reader):
         ]
 
     def is_local(self, name: str, offset: int) -> bool:
-        function = syntax_of(self.unit).function_at(offset)
+        function = self._function_at(offset)
         return function is not None and name in self.unit.derived(_locals, function)
 
     def pointer_assignments(self, offset: int) -> list[tuple[str, str]]:
-        function = syntax_of(self.unit).function_at(offset)
+        function = self._function_at(offset)
         return self.unit.derived(_pointer_assignments, function) if function else []
 
 

@@ -1,12 +1,13 @@
 """OpenMP for host threads, which the OpenACC build never switched on and the ported build would."""
 
+import os
 import re
 from collections.abc import Iterator
 
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.ir.pragmas import Form
-from porter.ir.source import Source, Span
+from porter.ir.source import Language, Source, Span
 from porter.offload.inventory.builds import HostThreads, host_threads, switches_host_threads_off
 from porter.offload.reading.base import Reader
 from porter.toolchain.flags import OFFLOAD_MACRO
@@ -32,6 +33,7 @@ DORMANT = Rule(
 
 _ON_REQUEST = "PORTER_HOST_THREADS"  # which no build defines
 _CONDITIONAL_LINES = re.compile(r"(?im)(?:^(?:[ \t]*!|[c*])\$(?=[ \t&]|\d+[ \t])(?![ \t]*use[ \t]+omp_lib).*\n)+")
+_PREPROCESSES = re.compile(r"(?<![\w-])-(?:cpp|fpp|Mpreprocess)\b|Fortran_PREPROCESS")
 _ONLY_THE_HEADER = re.compile(r"(?i)\s*(?:#\s*include\s*[<\"]omp\.h[>\"]|use\s+omp_lib\b.*)\s*")
 
 
@@ -43,7 +45,9 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
     reader = reader_of(unit, project)
     has_cpu_build = project.shared(host_threads) is HostThreads.CPU_BUILD
     spans = [each for each in _dormant_lines(reader) if not _is_guarded(each.start, reader)]
-    if spans and has_cpu_build and not reader.is_preprocessed:
+    suffix = os.path.splitext(unit.path)[1]
+    is_preprocessed = reader.is_preprocessed or suffix in project.shared(_preprocessed_suffixes)
+    if spans and has_cpu_build and not is_preprocessed:
         message = (
             "this file's OpenMP for host threads now runs in the GPU build too. Check that no thread launches a "
             "region, or give the file a capital .F and port again"
@@ -51,7 +55,9 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
         yield DORMANT.at(unit, spans[0].start, message, severity=Severity.REVIEW)
         return
     guard = f"#ifndef {OFFLOAD_MACRO}" if has_cpu_build else f"#ifdef {_ON_REQUEST}"
-    edits = [edit for span in _joined(spans) for edit in _switched_off(span, guard, reader)]
+    edits = [
+        edit for span in _joined(spans) for edit in _switched_off(span, guard if is_preprocessed else "", unit.text)
+    ]
     edits += _tests_of_openmp(reader, has_cpu_build)
     if edits:
         where = "in the GPU build" if has_cpu_build else "as it was in every build"
@@ -60,6 +66,13 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
         if not _is_guarded(site.start, reader) and not any(span.holds(site.start) for span in spans):
             message = "this now counts the host's cores, while the GPU build runs on one thread as before"
             yield DORMANT.at(unit, site.start, message, severity=Severity.REVIEW)
+
+
+def _preprocessed_suffixes(project: Project) -> set[str]:
+    """Those such as `.f90`, where files have `#if` lines and the build has a flag that preprocesses them all."""
+    if not any(_PREPROCESSES.search(unit.text) for unit in project.units(Language.MAKE, Language.CMAKE)):
+        return set()
+    return {os.path.splitext(unit.path)[1] for unit in project.fortran_saying("\n#if")}
 
 
 def _dormant_lines(reader: Reader) -> list[Span]:
@@ -92,9 +105,9 @@ def _joined(spans: list[Span]) -> list[Span]:
     return joined
 
 
-def _switched_off(span: Span, guard: str, reader: Reader) -> list[Edit]:
-    text = reader.unit.text
-    if not reader.is_preprocessed:
+def _switched_off(span: Span, guard: str, text: str) -> list[Edit]:
+    """Without a guard, they become comments."""
+    if not guard:
         return [Edit.insert(mark.start(1), "!") for mark in re.compile(r"(?m)^[ \t]*(.\$)").finditer(text, *span)]
     ending = "#endif\n" if text.endswith("\n", 0, span.end) else "\n#endif\n"
     return [
