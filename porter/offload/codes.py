@@ -147,3 +147,12 @@ RUNTIME_CALL = Rule(
     by_hand="Write the assignment as a loop over the elements.",
     example_file="example.f90",
 )
+CRAY_FAULT = Rule(
+    "ACC825",
+    "cray-fault",
+    Severity.REVIEW,
+    why="Others report that Cray's Fortran compiler gets this form of OpenMP wrong. porter was not run with it.",
+    before="real :: a(99)\n!$acc parallel loop\ndo i = 1, 99\n  if (a(i) < 0) stop\n  a(i) = 1\nend do\nend",
+    by_hand="Do what the message says, or try the form with your release of the compiler.",
+    example_file="example.f90",
+)

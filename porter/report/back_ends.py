@@ -27,7 +27,7 @@ class BackEnd:
 
 
 def find_back_ends(inventory: Inventory, findings: list[Finding], project: Project) -> list[BackEnd]:
-    """The HIP and OpenMP back ends that stand beside one for NVIDIA alone."""
+    """The HIP and OpenMP back ends that stand beside one for NVIDIA alone, and OpenACC that Cray builds for AMD."""
 
     def own(kind: str, name: str) -> list[Fact]:
         return [fact for fact in inventory.facts[kind].get(name, ()) if not is_borrowed(fact.path, project.root)]
@@ -61,10 +61,15 @@ def find_back_ends(inventory: Inventory, findings: list[Finding], project: Proje
     if openmp and for_nvidia and (switch("openmp-offload") or len(twins) * 4 >= len(for_nvidia)):
         signs["openmp-offload"] = switch("openmp-offload") or twins[0]
 
+    if own("model", "openacc"):
+        signs["openacc"] = next(iter(own("back-end", "openacc")), None)
+
     def spelling(model: str, sign: Fact) -> str:
         """Documents and scripts know better than a build file's internals what a user types."""
         if model == "hip" and (variables := project.shared(folders_chosen_by_name).values()):
             return f"-D{min(variables)}=hip"
+        if model == "openacc":
+            return "Cray's -hacc"
         typed = Counter(fact.detail for fact in own("typed-switch", model))
         return typed.most_common(1)[0][0] if typed else sign.detail * ("switch" in sign.kind)
 

@@ -21,6 +21,7 @@ def port(tree, name, **settings):
 @pytest.mark.parametrize(
     ("name", "parallel_loops", "remarks"),
     [
+        ("across_calls.f90", 10, []),
         ("array_syntax.f90", 24, []),
         ("bound_procedures.f90", 1, ["ACC114"]),
         ("concurrent.f90", 3, ["ACC110"]),
@@ -35,6 +36,7 @@ def port(tree, name, **settings):
         ("nested_types.f90", 1, []),
         ("private_data.f90", 2, []),
         ("two_builds.F90", 2, []),
+        ("whole_gpu.f90", 7, []),
     ],
 )
 def test_program(tree, name, parallel_loops, remarks):

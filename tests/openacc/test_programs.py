@@ -19,6 +19,7 @@ ATTENTION = {
     "managed.c": ["ACC113"],
     "classes.cpp": [],
     "members.cpp": [],
+    "nvidia_takes.cpp": [],
 }
 
 

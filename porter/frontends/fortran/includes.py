@@ -14,6 +14,7 @@ _FORTRAN_LINE = r"""(?imx)^[ \t]*(?:
 )"""
 _C_LINE = r"(?m)[;{}][ \t\r]*(?://.*|/\*.*)?$|^[ \t]*(?://|#[ \t]*pragma)"
 _MAKE_LINE = r"(?m)^(?:(?:export )?[A-Z][A-Z0-9_]*[ \t]*[:+?]?=(?!.*[,;][ \t\r]*$)|ifn?eq[ (]|\t\$[({])"
+_SHELL_LINE = r"(?m)^ *(?:fi|esac|done)[ \t\r]*$"
 
 
 def language_inside(path: str) -> Language:
@@ -27,5 +28,7 @@ def language_inside(path: str) -> Language:
     sample = re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", sample)
     patterns = {Language.C: _C_LINE, Language.FORTRAN: _FORTRAN_LINE}
     if path.lower().endswith(".inc"):
+        if len(re.findall(_SHELL_LINE, sample)) > 1:
+            return Language.SCRIPT
         patterns[Language.MAKE] = _MAKE_LINE
     return max(patterns, key=lambda language: len(re.findall(patterns[language], sample)))

@@ -25,6 +25,8 @@ def member_items(region: Region, statements: Sequence[Statement]) -> list[Item]:
         use, is_pointer = outer[root.name], root.symbol.type.shape is Shape.POINTER
         if member == root.name and root.symbol.storage is Storage.MEMBER:
             path = member
+            if not region.semantics.symbol(member, region.span.start):
+                continue  # a field of some object, in code that could not be read
         else:
             path = f"{root.name}{'->' if is_pointer else '.'}{member}"
             if root.name not in named:

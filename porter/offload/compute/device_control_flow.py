@@ -12,7 +12,7 @@ from porter.offload.compute.sharing import sharing_of
 
 def indices_for_teams(region: Region, statements: Sequence[Statement], nests: Sequence[Nest]) -> list[str] | None:
     """Those of the serial loops, if every team can run the code around the nests for itself, as gangs do."""
-    if not nests or region.kind != "parallel" or region.directive.has("num_gangs", "firstprivate"):
+    if not nests or region.kind == "serial" or region.directive.has("num_gangs", "firstprivate"):
         return None
     if region.levels_called(statements) or not all(is_for_gangs(nest) and not nest.scratch for nest in nests):
         return None

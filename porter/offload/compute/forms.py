@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from porter.analysis.usage import Use
 from porter.ir.program import Statement
 from porter.ir.source import Span
 from porter.offload import codes
@@ -143,9 +144,23 @@ def _outermost_sharing(nest: Nest, region: Region) -> Sharing:
         for name, variable in region.own(clause).items():
             is_free = name in used and name not in {*sharing.copied, *sharing.reductions, *sharing.lastprivate}
             is_implied = name in used and is_scalar(used[name]) and not used[name].written and name not in region.mapped
+            if name in used and not region.dialect.copies_aggregates and not is_scalar(used[name]):
+                is_implied = _can_be_shared(used[name], clause, region)
             if is_free and not is_implied and not region.is_scratch(variable):
                 chosen[name] = variable.base
     return sharing
+
+
+def _can_be_shared(use: Use, clause: str, region: Region) -> bool:
+    """flang copies a `firstprivate` array with its runtime library. One that is only read needs no copy."""
+    if clause == "firstprivate" and (use.written or region.may_be_mapped(use.name)):
+        message = (
+            f"flang copies the `firstprivate` array `{use.name}` with its runtime library, which is slow in a kernel "
+            "or does not link; make it `private`, and fill it in the loop"
+        )
+        region.out.remark(codes.RUNTIME_CALL, message)
+        return False
+    return clause == "firstprivate"
 
 
 def lower_orphaned_loop(out: Rewrite) -> None:
@@ -163,5 +178,7 @@ def lower_orphaned_loop(out: Rewrite) -> None:
         out.summary = "goes: outside a region, or in a `seq` routine, the loop is serial in OpenACC too"
     else:
         share_each(find_nests(region), region, Level.TEAM, {})
+    if level:
+        dialect.finish_region(region)
     for atomic in region.atomics:
         lower_atomic(out, atomic)

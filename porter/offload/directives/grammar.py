@@ -5,7 +5,8 @@ COMPUTE = ("parallel", "kernels", "serial")
 _STRUCTURED_DATA = "copy copyin copyout create no_create present deviceptr attach"
 _REGION = f"{_STRUCTURED_DATA} async wait device_type if self default"
 _SIZES = "num_gangs num_workers vector_length"
-_LOOP = "collapse gang worker vector seq independent auto tile device_type private reduction"
+# `shortloop` is a hint that NVIDIA's compiler takes.
+_LOOP = "collapse gang worker vector seq independent auto tile device_type private reduction shortloop"
 _DEVICE = "device_type device_num if"
 
 # Longer names come before their beginnings, which is the order in which they are tried.
@@ -45,7 +46,7 @@ SYNONYMS = {
 VARIABLE_LISTS = frozenset(
     f"{_STRUCTURED_DATA} delete detach use_device device device_resident link private firstprivate reduction".split()
 )
-NO_ARGUMENT = frozenset("seq independent auto finalize if_present nohost read write update capture".split())
+NO_ARGUMENT = frozenset("shortloop seq independent auto finalize if_present nohost read write update capture".split())
 OPTIONAL_ARGUMENT = frozenset("async wait self gang worker vector".split())
 MODIFIERS = frozenset("readonly zero always alwaysin alwaysout capture force".split())
 REDUCTION_OPERATORS = frozenset("+ - * max min & | ^ && || iand ior ieor .and. .or. .eqv. .neqv.".split())

@@ -20,7 +20,7 @@ from porter.ir.source import Span
 from porter.offload import codes
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.variables import Variable
-from porter.offload.fortran import concurrent, constants, labels, managed, purity, targets
+from porter.offload.fortran import concurrent, constants, cray_faults, labels, managed, purity, targets
 from porter.offload.fortran.writing import code, fresh_name, is_included
 from porter.offload.lowering.dialect import Dialect, ImplicitLoops, InnerLoops, Item, omp
 from porter.offload.lowering.rewrite import Rewrite, UntranslatableError
@@ -74,6 +74,7 @@ class FortranDialect(FortranReader, Dialect):
             from porter.offload.fortran.optionals import settle_optionals
 
             settle_optionals(out.construct.body, self.unit, out)
+        cray_faults.check_data_clauses(self.unit, out)
         purity.give_up_purity(self.unit, out)
         # OpenMP ends a region that starts with `block` at the `end block`.
         unit, index = self.unit, self.unit.statement_index(out.construct.offset)
@@ -125,8 +126,10 @@ class FortranDialect(FortranReader, Dialect):
 
     def declare_routine(self, out: Rewrite) -> None:
         from porter.offload.fortran.declarations import declare_routine
+        from porter.offload.fortran.in_kernels import expand_in_routine
 
         declare_routine(out, self.unit, self._own_semantics)
+        expand_in_routine(out, self.unit)
 
     def declare_data(self, out: Rewrite) -> None:
         from porter.offload.fortran.declarations import declare_data
@@ -172,6 +175,7 @@ class FortranDialect(FortranReader, Dialect):
         from porter.offload.fortran.thread_copies import replace_thread_copies
 
         expand_the_rest(region, self.unit)
+        cray_faults.check_stops(region)
         replace_thread_copies(region, self.unit)
 
     def can_defer(self, region: Region) -> bool:

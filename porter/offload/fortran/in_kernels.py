@@ -5,8 +5,9 @@ flang would call its runtime library for them, which does not link for AMD's GPU
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from porter.analysis.places import attributes_of
 from porter.frontends.fortran.expressions import ARRAY_CONSTRUCTOR, type_of
 from porter.frontends.fortran.nodes import Concurrent, Where
 from porter.frontends.fortran.scopes import scopes_of
@@ -16,6 +17,7 @@ from porter.ir.program import (
     Assignment,
     Element,
     Evaluate,
+    Member,
     Name,
     Node,
     Operation,
@@ -25,13 +27,16 @@ from porter.ir.program import (
     children,
     walk,
 )
+from porter.ir.source import Span
 from porter.offload import codes
 from porter.offload.compute.region import Region
 from porter.offload.fortran.array_statements import check_replaceable, declared_indices, element_count
 from porter.offload.fortran.array_work import ArrayWork, array_work
 from porter.offload.fortran.elementwise import Elementwise, NotElementwiseError
 from porter.offload.fortran.writing import code, replace_statement, within
+from porter.offload.inventory.constructs import constructs_of
 from porter.offload.lowering.dialect import InnerLoops
+from porter.offload.lowering.rewrite import Rewrite
 
 
 def inner_loops(statement: Statement, region: Region, unit: FortranUnit) -> InnerLoops | None:
@@ -64,10 +69,12 @@ def inner_loops(statement: Statement, region: Region, unit: FortranUnit) -> Inne
     return InnerLoops(len(nest.positions), element_count(nest), bounds.lower(), can_collapse, write)
 
 
-def expand_the_rest(region: Region, unit: FortranUnit) -> None:
+def expand_the_rest(region: Region, unit: FortranUnit, but: Sequence[Span] = ()) -> None:
     """Those that no loop directive has taken run in order, on the thread that meets them."""
     for statement in _array_statements(region.statements):
         if statement.span in region.expanded or region.is_buried(statement):
+            continue
+        if any(span.holds(statement.span.start) for span in but):
             continue
         if loops := inner_loops(statement, region, unit):
             loops.write([])
@@ -81,6 +88,25 @@ def expand_the_rest(region: Region, unit: FortranUnit) -> None:
             )
             region.out.remark(codes.RUNTIME_CALL, message, statement.span.start)
             return
+
+
+def expand_in_routine(out: Rewrite, unit: FortranUnit) -> None:
+    """Loops with a directive see to their own. The host runs a routine too, where an assignment may allocate."""
+    dialect, procedure = out.dialect, out.dialect.heading_at(out.construct.offset)
+    if not procedure or out.directive.argument.lower() not in ("", procedure.name):
+        return
+    body = dialect.semantics.procedure_at(out.construct.offset)
+    statements = dialect.semantics.statements_in(body) if body else ()
+    if found := list(_array_statements(statements)):
+        loops = [each.body for each in constructs_of(dialect) if each.body]
+        allocating = [each.span for each in found if _may_allocate(each)]
+        expand_the_rest(Region(out, statements, []), unit, but=[*loops, *allocating])
+
+
+def _may_allocate(statement: Statement) -> bool:
+    assignment = statement.expression if isinstance(statement, Evaluate) else None
+    target = assignment.target if isinstance(assignment, Assignment) else None
+    return isinstance(target, Name | Member) and "allocatable" in attributes_of(target)
 
 
 def _with_own_indices(

@@ -19,9 +19,7 @@ CONSTANTS = {
         name: str(value)
         for name, value in (runtime_names.DEVICE_TYPES | runtime_names.PROPERTIES | runtime_names.QUEUES).items()
     },
-    **dict.fromkeys(
-        ["acc_device_kind", "acc_handle_kind", "acc_device_property", "acc_device_property_kind"], "kind(0)"
-    ),
+    **dict.fromkeys(runtime_names.FORTRAN_KINDS, "kind(0)"),
 }
 _SENTINEL = re.compile(r"(?i)\s*[!c*](?:\$|@acc)\s")
 

@@ -12,6 +12,7 @@ PROPERTIES = {
     f"acc_property_{name}": value
     for value, name in enumerate(["memory", "free_memory", "shared_memory_support", "name", "vendor", "driver"], 1)
 }
+FORTRAN_KINDS = {"acc_device_kind", "acc_handle_kind", "acc_device_property", "acc_device_property_kind"}
 QUEUES = {"acc_async_noval": -1, "acc_async_sync": -2, "acc_async_default": -3}
 
 

@@ -46,8 +46,17 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         needs += [f"openacc_runtime/kept:#define {name} {new_name}"] * keep
         edits += unit.derived(_memory_requirement, project)
         yield ROUTINE.at(unit, site.start, f"{name} becomes {new_name}", edits, needs=needs, subject=name)
+        if _picks_numbered_host(site, unit):
+            message = "this moves all regions to the host; to pick a GPU by its number, write acc_device_not_host"
+            yield DIFFERENT.at(unit, site.start, message, subject=name)
         if difference := runtime_names.DIFFERENCES.get(name):
             yield DIFFERENT.at(unit, site.start, f"{name}: {difference}", subject=name)
+
+
+def _picks_numbered_host(site: Site, unit: CUnit) -> bool:
+    call = unit.call_at(site) if site.name == "acc_set_device_num" else None
+    arguments = [unit.code[slice(*span)].strip() for span in call.arguments] if call else []
+    return arguments[1:] == ["acc_device_host"] and not arguments[0].isdigit()
 
 
 def _memory_requirement(unit: CUnit, project: Project) -> list[Edit]:

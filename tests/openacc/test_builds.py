@@ -1,0 +1,115 @@
+"""Switching OpenMP on: every build that had OpenACC gets it, and nothing else wakes up."""
+
+import os
+
+import pytest
+
+from porter.ir.findings import Severity
+from tests.openmp import GCC, run_openmp
+from tests.toolchains import run
+
+COUNTS_THREADS = """
+    program threads
+      implicit none
+      integer :: i, helpers
+      real :: a(50)
+      helpers = 0
+      !$ helpers = 10
+      !$omp parallel num_threads(3)
+      !$omp atomic
+      helpers = helpers + 1
+      !$omp end parallel
+      !$acc parallel loop copyout(a)
+      do i = 1, 50
+        a(i) = i
+      end do
+      print '(i0)', helpers
+    """
+SAYS_BUILD = "#ifdef _OPENACC\nprint '(a)', 'gpu'\n#elif defined(_OPENMP)\nprint '(a)', 'threads'\n#endif\n"
+GPU_BUILD = "gpu:\n\tnvfortran -acc=gpu -o gpu main.{}\n"
+
+
+def left(findings):
+    return [each.rule for each in findings if each.severity.reaches(Severity.REVIEW)]
+
+
+def made(*arguments):
+    return run("make", "-n", *arguments, env={"PATH": os.environ["PATH"], "ROCM_PATH": "/rocm", "HIP_PLATFORM": "amd"})
+
+
+@pytest.mark.parametrize("suffix", ["f90", "F90"])
+def test_host_openmp_that_no_build_ran_stays_off(tree, suffix):
+    tree.write("Makefile", GPU_BUILD.format(suffix).encode())
+    source = tree.write(f"main.{suffix}", COUNTS_THREADS + "end\n")
+    assert left(tree.port()) == []
+    assert run_openmp(source).split() == ["1"]
+
+
+def test_threaded_cpu_build_keeps_its_threads_and_its_branches(tree):
+    tree.write("Makefile", (GPU_BUILD.format("F90") + "cpu:\n\tgfortran -fopenmp main.F90\n").encode())
+    source = tree.write("main.F90", "\n".join(map(str.strip, COUNTS_THREADS.splitlines())) + SAYS_BUILD + "end\n")
+    assert left(tree.port()) == []
+    assert "-DPORTER_OFFLOAD" in made("gpu") and "-DPORTER_OFFLOAD" in made("gpu", "HIP_PLATFORM=nvidia")
+    assert "PORTER_OFFLOAD" not in made("cpu")
+    assert run_openmp(source, flags=["-DPORTER_OFFLOAD"]).split() == ["1", "gpu"]
+    run(GCC / "bin/gfortran", "-fopenmp", "-foffload=disable", f"-Wl,-rpath,{GCC}/lib", source)
+    assert run("./a.out").split() == ["13", "threads"]
+
+
+def test_file_that_cannot_be_preprocessed_is_reported(tree):
+    tree.write("Makefile", (GPU_BUILD.format("f90") + "cpu:\n\tgfortran -fopenmp main.f90\n").encode())
+    tree.write("main.f90", COUNTS_THREADS + "end\n")
+    assert left(tree.findings()) == ["ACC822"]
+
+
+def test_host_openmp_that_the_gpu_build_ran_stays_on(tree):
+    tree.write("Makefile", b"gpu:\n\tnvfortran -acc -mp main.f90\n")
+    assert "\n  !$omp parallel num_threads(3)" in tree.ported("main.f90", COUNTS_THREADS + "end\n")
+
+
+def test_every_branch_of_a_makefile_with_an_amd_build_gets_openmp(tree):
+    tree.write("main.f90", COUNTS_THREADS + "end\n")
+    branches = "ifdef LUMI\nFC = ftn\nF = -hacc -lhipfort-amdgcn\nelse\nFC = nvfortran\nF = -acc\nendif\n"
+    tree.write("Makefile", f"{branches}all:\n\t$(FC) $(F) main.f90\n".encode())
+    tree.port()
+    assert "-fopenmp" in made("LUMI=1") and "-homp" in made("LUMI=1", "HIP_PLATFORM=nvidia")
+    assert made("HIP_PLATFORM=nvidia").split() == ["nvfortran", "-mp=gpu", "main.f90"]
+
+
+def test_scripts_of_any_name_switch_openmp_on(tree):
+    tree.write("main.f90", COUNTS_THREADS + "end\n")
+    tree.write(
+        "site.inc", 'if true; then\nF="-O2 -h acc -h noomp"\nfi\ncase $X in\n*) G=-fopenacc;;\nesac\necho -acc\n'
+    )
+    tree.port()
+    assert tree.read("site.inc") == 'if true; then\nF="-O2 -homp "\nfi\ncase $X in\n*) G=-fopenmp;;\nesac\necho -acc\n'
+
+
+def test_code_that_cray_builds_for_amd_is_told_so_first(tree):
+    tree.write("main.f90", COUNTS_THREADS + "end\n")
+    tree.write("lumi.sh", "#!/bin/sh\nmodule load craype-accel-amd-gfx90a\nftn -hacc main.f90\n")
+    assert "already has an OpenACC back end" in " ".join(tree.run("scan").stdout.split())
+
+
+@pytest.mark.parametrize(("body", "rules"), [("", []), ("u[0] = 1;\n", ["ACC821"])])
+def test_directives_for_nvidias_compiler_alone(tree, body, rules):
+    tree.write("a.c", f"void f(double *u) {{\n#if defined __PGI\n{body}#pragma acc update self(u[0:9])\n#endif\n}}\n")
+    assert left(tree.findings()) == rules
+    tree.port()
+    assert ("defined(_OPENMP)" in tree.read("a.c")) == (not rules)
+
+
+def test_file_with_both_models_gets_the_directives_that_openmp_lacks(tree):
+    loop = "!$acc parallel loop\n!$omp target teams loop\ndo i = 1, 9\nu(i) = v(i)\nend do\n"
+    updates = "!$acc update self(v)\n!$omp target update from(v)\n!$acc update self(u)\n!$acc wait\n"
+    text = tree.ported("s.f90", f"subroutine s(u, v)\nreal :: u(9), v(9)\n{loop}{updates}end\n")
+    assert (text.count("!$acc"), text.count("from(u)"), text.count("from(v)")) == (4, 1, 1)
+
+
+def test_managed_memory_in_fortran_becomes_unified_shared_memory(tree):
+    tree.write("Makefile", b"all:\n\tnvfortran -acc -gpu=managed main.f90\n")
+    module = "module m\nreal, allocatable :: a(:)\ncontains\nsubroutine s\n!$acc kernels\na = 2\n!$acc end kernels\nend\nend\n"
+    main = "program p\nuse m\nimplicit none\nallocate(a(50))\n!$acc enter data create(a)\ncall s\n"
+    source = tree.write("main.f90", f"{module}{main}if (any(a /= 2)) error stop\nend\n")
+    assert "ACC113" in left(tree.port())
+    run_openmp(source)
