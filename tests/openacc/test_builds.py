@@ -108,7 +108,8 @@ def test_file_with_both_models_gets_the_directives_that_openmp_lacks(tree):
 
 def test_managed_memory_in_fortran_becomes_unified_shared_memory(tree):
     tree.write("Makefile", b"all:\n\tnvfortran -acc -gpu=managed main.f90\n")
-    module = "module m\nreal, allocatable :: a(:)\ncontains\nsubroutine s\n!$acc kernels\na = 2\n!$acc end kernels\nend\nend\n"
+    region = "!$acc kernels\na = 2\n!$acc end kernels\n"
+    module = f"module m\nreal, allocatable :: a(:)\ncontains\nsubroutine s\n{region}end\nend\n"
     main = "program p\nuse m\nimplicit none\nallocate(a(50))\n!$acc enter data create(a)\ncall s\n"
     source = tree.write("main.f90", f"{module}{main}if (any(a /= 2)) error stop\nend\n")
     assert "ACC113" in left(tree.port())

@@ -47,7 +47,7 @@ def lower_compute(out: Rewrite) -> None:
     else:
         enclose(out, [*items, *(aggregates_to_keep(region) if not is_single else [])], ahead)
         items = []
-    if pieces and (not is_single or pieces[0].whole_nest):
+    if pieces and (not is_single or pieces[0].whole_nest or _is_tested_by_each_team(pieces[0], region)):
         for piece in pieces:
             _launch(piece, region, items, queue)
     else:
@@ -56,6 +56,10 @@ def lower_compute(out: Rewrite) -> None:
         lower_atomic(out, atomic)
     out.dialect.finish_region(region)
     drop_host_openmp(region)
+
+
+def _is_tested_by_each_team(piece: Piece, region: Region) -> bool:
+    return region.kind == "kernels" and indices_for_teams(region, piece.statements, _real(piece.nests)) is not None
 
 
 def _statements_of(out: Rewrite) -> Sequence[Statement]:
@@ -115,7 +119,10 @@ def _launch(piece: Piece, region: Region, items: list[Item], queue: list[str]) -
     clauses = target_clauses(region, piece.statements, items, private.copied, handed_on=True)
     span = span_of(piece.statements)
     opening, closing = region.dialect.target_region(
-        "target teams" if has_teams else "target", [*clauses, *private.clauses()], span.start, len(piece.statements)
+        "target teams" if has_teams else "target",
+        [*clauses, *private.clauses(), *queue],
+        span.start,
+        len(piece.statements),
     )
     if has_teams and len(nests) == 1:
         first, last = region.dialect.around_lone_loop(nests[0].statement, piece.statements, out)

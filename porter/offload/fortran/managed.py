@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import os
+import re
 from typing import TYPE_CHECKING
 
-from porter.frontends.fortran.placement import declaration_point
+from porter.frontends.fortran.placement import declaration_point, use_point
 from porter.frontends.fortran.pragmas import FortranPragmas
 from porter.frontends.fortran.scopes import PROGRAM_UNITS, scopes_of
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.findings import Edit, Rank
+from porter.ir.pragmas import Line
 from porter.offload import codes
-from porter.offload.fortran.writing import hidden_from_openacc
+from porter.offload.fortran.writing import code, hidden_from_openacc, within
 from porter.offload.lowering.dialect import omp
 
 if TYPE_CHECKING:
@@ -31,10 +34,21 @@ def require_unified_memory(unit: FortranUnit, out: Rewrite) -> None:
 
 
 def requirements(unit: FortranUnit, project: Project) -> list[Edit]:
-    """gfortran wants the requirement in every outermost program unit of a file that has it in one."""
-    if "unified_shared_memory" in unit.words:
+    """gfortran wants it in each outermost program unit, and flang before the file's first device construct.
+
+    So where a file has several, they all use a module that has nothing else.
+    """
+    outermost = [each for each in scopes_of(unit).file.children if each.kind in PROGRAM_UNITS]
+    if "unified_shared_memory" in unit.words or not outermost:
         return []
-    lines = hidden_from_openacc([omp("requires unified_shared_memory")], unit, project)
-    outermost = (each for each in scopes_of(unit).file.children if each.kind in PROGRAM_UNITS)
-    points = (declaration_point(unit, each.span.start) for each in outermost if each.kind != "blockdata")
-    return [unit.derived(FortranPragmas).before(point, lines, Rank.DECLARATION) for point in points]
+    requirement, start = omp("requires unified_shared_memory"), outermost[0].span.start
+
+    def put(point: int, lines: list[Line], rank: int) -> Edit:
+        return unit.derived(FortranPragmas).before(point, hidden_from_openacc(lines, unit, project), rank)
+
+    if len(outermost) == 1:
+        return [put(declaration_point(unit, start), [requirement], Rank.DECLARATION)]
+    name = "porter_unified_" + re.sub(r"\W", "_", os.path.basename(unit.path), flags=re.ASCII)[:40].lower()
+    first = min([start, *(each.span.start for each in unit.nesting.around(start))])
+    uses = (put(use_point(unit, each.span.start), [code(f"use {name}")], Rank.PREAMBLE) for each in outermost)
+    return [put(first, within(f"module {name}", [requirement], "end module"), Rank.PREAMBLE), *uses]

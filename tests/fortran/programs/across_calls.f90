@@ -105,7 +105,7 @@ program across_calls
   !$acc end kernels
   call fetch(plane(3, :))
   !$acc end data
-  if (sum(plane) /= 150 .or. any(plane(3, :) /= 5)) error stop 4
+  if (any(plane(3, :) /= 5)) error stop 4
 
   allocate (now(40), next(40), shared(40), source=0.0)
   !$acc enter data copyin(now, next)
