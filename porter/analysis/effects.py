@@ -1,6 +1,7 @@
 """What a call does, as seen from outside, for procedures whose source is at hand and that keep no state."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from porter.analysis.places import Place, Step, key_of, place_of
@@ -25,8 +26,9 @@ class Effects(NamedTuple):
         if use is None:
             return [], []
         write = Mode.WRITE if use.always_written and parameter.type.shape is Shape.SCALAR else Mode.MAY_WRITE
-        direct = [Mode.READ] * use.exposed + [write] * use.written
-        return direct, [Mode.READ] * use.read_through + [Mode.MAY_WRITE] * use.written_through
+        direct = compress((Mode.READ, write), (use.exposed, use.written))
+        indirect = compress((Mode.READ, Mode.MAY_WRITE), (use.read_through, use.written_through))
+        return list(direct), list(indirect)
 
     def outer_reads(self, call: Call) -> Iterator[Place]:
         receiver = place_of(call.receiver) if call.receiver else None

@@ -139,7 +139,8 @@ class _Analysis:
             if not is_scalar:
                 if can_copy and self._is_scratch(key, use) and (self._trusted or not self._is_live(use)):
                     self._private[key] = use.name
-                    self._live_out += [use.name] * self._is_live(use)
+                    if self._is_live(use):
+                        self._live_out.append(use.name)
                 elif can_copy and self._trusted and self._is_small_local(use) and not self._is_live(use):
                     self._disposable.append(use.name)
             elif can_copy and not use.exposed:
@@ -160,7 +161,8 @@ class _Analysis:
         if is_live and not use.always_written and not self._trusted:
             yield Obstacle("scalar", use.name, use.span, f"the last value of '{use.name}' may be read after the loop")
         self._private[key] = use.name
-        self._live_out += [use.name] * (is_live and use.always_written)
+        if is_live and use.always_written:
+            self._live_out.append(use.name)
 
     def _is_scratch(self, key: Key, use: Use) -> bool:
         """Whether an array or a record is a temporary of one iteration, and all iterations use the same parts."""

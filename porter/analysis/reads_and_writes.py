@@ -72,7 +72,8 @@ class Touches:
                     self.obscure.append(expression)
                     self.touch(target, Mode.MAY_WRITE)
                 else:
-                    self.touch(target, *[Mode.READ] * bool(operator), Mode.MAY_WRITE if self._optional else Mode.WRITE)
+                    write = Mode.MAY_WRITE if self._optional else Mode.WRITE
+                    self.touch(target, *((Mode.READ, write) if operator else (write,)))
             case Call():
                 self._call(expression)
             case Opaque():
@@ -160,7 +161,8 @@ class Touches:
                 self.touch(operand, Mode.MENTION) if number == 0 and place_of(operand) else self.read(operand)
         elif library.is_pure(call) or library.leaves_arguments(call):
             self._read_parts(call)
-            self.obscure += [call] * (not library.is_pure(call))
+            if not library.is_pure(call):
+                self.obscure.append(call)
         elif effects := self._effects_of(call, self._semantics):
             for argument, parameter in effects.bound(call):
                 self._pass(argument, parameter, *effects.modes(parameter))

@@ -23,12 +23,12 @@ def language_inside(path: str) -> Language:
             sample = file.read(_SAMPLE_BYTES)
     except OSError:
         return Language.C
+    if path.lower().endswith(".inc") and len(re.findall(_SHELL_LINE, sample)) > 1:
+        return Language.SCRIPT
     if sample.count(";\n") * 20 > sample.count("\n"):
         return Language.C
     sample = re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", sample)
     patterns = {Language.C: _C_LINE, Language.FORTRAN: _FORTRAN_LINE}
     if path.lower().endswith(".inc"):
-        if len(re.findall(_SHELL_LINE, sample)) > 1:
-            return Language.SCRIPT
         patterns[Language.MAKE] = _MAKE_LINE
     return max(patterns, key=lambda language: len(re.findall(patterns[language], sample)))

@@ -1,4 +1,4 @@
-"""`host_data use_device`."""
+"""Hands device addresses to host code, as `host_data use_device` asks."""
 
 from porter.ir.findings import Edit
 from porter.ir.pragmas import Kind, Line

@@ -1,4 +1,4 @@
-"""`routine` and `declare`."""
+"""Lowers `routine` and `declare` in C and C++."""
 
 import re
 

@@ -58,8 +58,9 @@ class CDialect(CReader, Dialect):
         return text
 
     def block(self, directive: Line, name: str, statements: int = 1) -> tuple[list[Line], list[Line]]:
-        braces = statements > 1
-        return [directive, *[Line(Kind.CODE, "{")] * braces], [Line(Kind.CODE, "}")] * braces
+        if statements > 1:
+            return [directive, Line(Kind.CODE, "{")], [Line(Kind.CODE, "}")]
+        return [directive], []
 
     def as_one_statement(self, opening: list[Line], closing: list[Line], pragma: Pragma) -> None:
         if pragma.form is Form.MACRO_BODY:

@@ -20,7 +20,8 @@ def member_pointers(items: list[Item], out: Rewrite) -> MemberPointers:
     named = {each.base for each in variables}
     members = {each.base: each for each in variables if _is_loose(each, named, out)}
     held = [base for base, each in members.items() if _may_have_present_owner(each, out)]
-    out.needs += ["openacc_runtime/attach"] * bool(held)
+    if held:
+        out.needs.append("openacc_runtime/attach")
 
     def renamed(item: Item) -> Item:
         base, bracket, rest = item.text.partition("[")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from porter.analysis.rewriting import signature
 from porter.ir.program import Branch, Evaluate, Loop, Statement
 from porter.offload.compute.enclosing import is_for_gangs, region_reductions
-from porter.offload.compute.nests import Nest
+from porter.offload.compute.nest import Nest
 from porter.offload.compute.region import Region, unwrapped
 from porter.offload.compute.sharing import sharing_of
 

@@ -12,7 +12,7 @@ from porter.ir.source import Span
 from porter.offload import codes
 from porter.offload.compute.launch import target_clauses
 from porter.offload.compute.levels import Level, share_each, share_out
-from porter.offload.compute.nests import Nest
+from porter.offload.compute.nest import Nest
 from porter.offload.compute.region import Region, is_scalar, span_of
 from porter.offload.compute.sharing import Sharing, sharing_of, spelled
 from porter.offload.directives.text import split

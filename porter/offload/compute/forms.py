@@ -12,7 +12,8 @@ from porter.offload.compute.enclosing import enclosing_target, on_one_team, priv
 from porter.offload.compute.host_threads import drop_host_openmp
 from porter.offload.compute.launch import aggregates_to_keep, target_clauses
 from porter.offload.compute.levels import Level, share_each, share_out
-from porter.offload.compute.nests import Nest, find_nests
+from porter.offload.compute.nest import Nest
+from porter.offload.compute.parallel_loops import find_nests
 from porter.offload.compute.region import Region, extent_of, is_scalar, span_of
 from porter.offload.compute.sharing import Sharing, sharing_of
 from porter.offload.compute.splitting import Piece, split_region

@@ -6,7 +6,7 @@ from enum import Enum
 from porter.ir.pragmas import Line
 from porter.offload import codes
 from porter.offload.compute import private_sections
-from porter.offload.compute.nests import Nest, fills_a_team
+from porter.offload.compute.nest import Nest, fills_a_team
 from porter.offload.compute.region import Region, is_pointer
 from porter.offload.compute.sharing import Reductions, Sharing, sharing_of
 from porter.offload.lowering.combined import apart

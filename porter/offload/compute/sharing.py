@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from porter.analysis.usage import Use
 from porter.ir.program import Shape, Storage
 from porter.offload import codes
-from porter.offload.compute.nests import Nest
+from porter.offload.compute.nest import Nest
 from porter.offload.compute.races import temporaries
 from porter.offload.compute.region import Region, is_assigned_in, is_scalar
 from porter.offload.directives.variables import Variable

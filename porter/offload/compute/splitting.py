@@ -12,7 +12,7 @@ from porter.analysis.library import is_pure
 from porter.analysis.reads_and_writes import Mode
 from porter.analysis.usage import Use
 from porter.ir.program import Block, Branch, Declare, Evaluate, Label, Loop, Repeat, Statement, Storage, walk
-from porter.offload.compute.nests import Nest
+from porter.offload.compute.nest import Nest
 from porter.offload.compute.region import Region, is_pointer, is_scalar, span_of
 
 

@@ -1,4 +1,4 @@
-"""`use_device` and `attach`."""
+"""Hands device addresses to host code, and points the device's pointers at their targets."""
 
 from __future__ import annotations
 

@@ -59,7 +59,10 @@ class Position(NamedTuple):
             return _shifted(self.counter, own.lower, other.lower)
         steps = _shifted(self.counter, own.lower, Bound())
         steps = steps if steps == self.counter else f"({steps})"
-        steps += f" / {_factor(own.stride)}" * bool(own.stride) + f" * {_factor(other.stride)}" * bool(other.stride)
+        if own.stride:
+            steps += f" / {_factor(own.stride)}"
+        if other.stride:
+            steps += f" * {_factor(other.stride)}"
         return str(Bound(steps).plus(other.lower))
 
     def rotated(self, shift: str) -> "Position":
@@ -74,7 +77,8 @@ def _shifted(index: str, old: Bound, new: Bound) -> str:
     """`index - old + new`."""
     term = index
     if old.term != new.term:
-        term += f" + {new.term}" * bool(new.term) + f" - {old.term}" * bool(old.term)
+        term += f" + {new.term}" if new.term else ""
+        term += f" - {old.term}" if old.term else ""
     return str(Bound(term.removeprefix(" + ").strip(), new.constant - old.constant))
 
 

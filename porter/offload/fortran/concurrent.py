@@ -60,7 +60,9 @@ def as_plain_loops(loop: Concurrent, unit: FortranUnit, out: Rewrite) -> list[Ed
         for depth, each in enumerate(loops)
     ]
     opening += [code(f"if (.not. ({unit.spelling(*each.conditions[0].span)})) cycle", len(loops)) for each in masks]
-    closing = [code(f"end do {name * (depth == len(loops) - 1)}", depth) for depth in reversed(range(len(loops)))]
+    closing = [
+        code(f"end do {name}" if depth == len(loops) - 1 else "end do", depth) for depth in reversed(range(len(loops)))
+    ]
     pragmas = unit.derived(FortranPragmas)
     if loop.ending:
         edits = [pragmas.statement(loop.header, opening), _new_ending(loop.ending, closing, unit)]

@@ -1,4 +1,4 @@
-"""`routine` and `declare`."""
+"""Lowers `routine` and `declare` in Fortran."""
 
 from __future__ import annotations
 
@@ -97,7 +97,7 @@ def declare_data(out: Rewrite, unit: FortranUnit, semantics: FortranSemantics) -
         out.remark(codes.MEANING, message + "its first `update device` on, but a `routine` must be passed it")
     for clause_name, names in lasting.items():
         if names:
-            text = "declare target" + " " * bool(clause_name) + f"{clause_name}({', '.join(dict.fromkeys(names))})"
+            text = f"declare target {clause_name}".rstrip() + f"({', '.join(dict.fromkeys(names))})"
             _declare(out, unit, omp(text), last_declared)
     entering, leaving = entry_and_exit(merged(temporary, out), [], out)
     _around_procedure(entering, leaving + directives_for("target exit data", released, [], out), out, unit, semantics)

@@ -38,7 +38,8 @@ def ported_expression(text: str, unit: FortranUnit, out: Rewrite) -> str:
 def select_device(number: str, condition: str, unit: FortranUnit, out: Rewrite) -> list[Line]:
     arguments = [number, "acc_device_not_host"] if number else ["0", "acc_device_host"]
     call = Forms(set(), lambda _: UNKNOWN_TYPE).subroutine("acc_set_device_num", arguments)[0].text
-    return [code(f"if ({condition}) " * bool(condition) + _with_imports(call, unit, out))]
+    statement = _with_imports(call, unit, out)
+    return [code(f"if ({condition}) {statement}" if condition else statement)]
 
 
 def _with_imports(text: str, unit: FortranUnit, out: Rewrite) -> str:

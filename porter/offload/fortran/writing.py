@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 from porter.frontends.fortran.pragmas import FortranPragmas
@@ -33,7 +33,8 @@ def within(opening: str, lines: Sequence[Line], closing: str) -> list[Line]:
 def block(lines: Sequence[Line], region: int | None, offset: int, unit: FortranUnit) -> list[Line]:
     """A `block` to stand at an offset. OpenMP would end the region around it there too, if nothing came first."""
     is_first = region is not None and unit.statement_index(region) == unit.statement_index(offset)
-    return [code("continue")] * is_first + within("block", lines, "end block")
+    enclosed = within("block", lines, "end block")
+    return [code("continue"), *enclosed] if is_first else enclosed
 
 
 def plain(text: str) -> str:
@@ -42,7 +43,7 @@ def plain(text: str) -> str:
 
 
 def fresh_name(name: str, unit: FortranUnit, taken: Collection[str] = ()) -> str:
-    candidates = (name + f"_{number}" * (number > 1) for number in count(1))
+    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
     return next(each for each in candidates if each.lower() not in unit.words and each not in taken)
 
 

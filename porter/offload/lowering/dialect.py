@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -69,21 +69,11 @@ def omp(*parts: str, depth: int = 0) -> Line:
     return Line(Kind.DIRECTIVE, " ".join(filter(None, ("omp", *parts))), depth)
 
 
-class Dialect(Reader):
-    """Reads as a `Reader` does, and knows how its language spells OpenMP."""
+class Spelling(ABC):
+    """How a language writes names, expressions and the lines around a construct."""
 
-    loop_word: str
-    has_restrict = False
-    copies_aggregates = False  # whether compilers take arrays and records as `firstprivate` on a combined construct
-    defers_transfers: bool  # whether compilers take `depend` on data directives
-    distributes_lastprivate = True  # whether compilers take it on `distribute` without `simd`
-    widens_collapsed_count = True  # whether compilers count collapsed loops in 64 bits
-    maps_indices = True  # whether compilers let a `map` name the index of the loop that it stands on
-    device_pointer_clause: str
     negation: str
     conjunction: str
-
-    # Spelling
 
     def spelling(self, use: Use) -> str:
         return use.name
@@ -117,7 +107,12 @@ class Dialect(Reader):
         """Called once a construct has been lowered."""
         return
 
-    # Data
+
+class DataForms(ABC):
+    """What its variables come to in data clauses."""
+
+    defers_transfers: bool  # whether compilers take `depend` on data directives
+    device_pointer_clause: str
 
     def items(self, variable: Variable, kind: str, out: Rewrite) -> list[Item]:
         """What a variable of a data clause comes to. `out.construct` holds the clause."""
@@ -175,7 +170,9 @@ class Dialect(Reader):
         """Told of each construct. Adds what its file must `require` of the device."""
         return
 
-    # Declarations and calls
+
+class DeclarationForms(ABC):
+    """How it declares things for the device, and calls OpenMP's library."""
 
     @abstractmethod
     def declare_routine(self, out: Rewrite) -> None: ...
@@ -191,7 +188,16 @@ class Dialect(Reader):
         """What `depend` names for a queue. With none, the work stays synchronous."""
         return ""
 
-    # Loops
+
+class LoopForms:
+    """Which of its statements are loops, and what its compilers take on them."""
+
+    loop_word: str
+    has_restrict = False
+    copies_aggregates = False  # whether compilers take arrays and records as `firstprivate` on a combined construct
+    distributes_lastprivate = True  # whether compilers take it on `distribute` without `simd`
+    widens_collapsed_count = True  # whether compilers count collapsed loops in 64 bits
+    maps_indices = True  # whether compilers let a `map` name the index of the loop that it stands on
 
     def implicit_loops(self, statement: Statement, region: Region) -> ImplicitLoops | None:
         """Asked of each statement of a region that is no counted loop and lies in no parallel one."""
@@ -261,3 +267,7 @@ class Dialect(Reader):
     def loop_construct(self, name: str, clauses: list[str]) -> tuple[list[Line], list[Line]]:
         """The lines above and below a loop."""
         return [omp(name, *clauses)], []
+
+
+class Dialect(Reader, Spelling, DataForms, DeclarationForms, LoopForms):
+    """All that the lowering asks of a language."""

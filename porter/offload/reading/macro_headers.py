@@ -28,7 +28,8 @@ def _telling_macros(project: Project) -> tuple[set[str], set[str]]:
     for unit in c_units(project, project.index.paths):
         for macro in unit.macros:
             words = words_in(unit.text[slice(*macro.body)])
-            saying_acc += [macro.name] * ("acc" in words and unit.speaks_openacc)
+            if "acc" in words and unit.speaks_openacc:
+                saying_acc.append(macro.name)
             for word in words:
                 users.setdefault(word, []).append(macro.name)
     return reachable(["_Pragma"], users), reachable(saying_acc, users)

@@ -116,7 +116,9 @@ class Editor:
         scope = scopes_of(self._unit).at(statement.start).program_unit
         for name in sorted(CONSTANTS.keys() & set(re.findall(r"\w+", text.lower()))):
             if not self._declares(scope, rf"\bparameter\b.*\b{name}\s*=[^=]"):
-                line = f"integer, parameter{', private' * (scope.kind == 'module')} :: {name} = {CONSTANTS[name]}"
+                line = (
+                    f"integer, parameter{', private' if scope.kind == 'module' else ''} :: {name} = {CONSTANTS[name]}"
+                )
                 point = declaration_point(self._unit, self._first_use(name, statement))
                 yield self._pragmas.before(point, self._for_openmp(line), -1)
 

@@ -26,7 +26,7 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for include in unit.includes:
         if _is_the_librarys(include, unit, project) and KEPT not in _line_before(unit, include):
             start, end = include.directive.line
-            last = "\n" * (not unit.text.endswith("\n", 0, end))
+            last = "" if unit.text.endswith("\n", 0, end) else "\n"
             guards = [
                 Edit.insert(start, f"#ifdef _OPENACC /* {KEPT} */\n"),
                 Edit.insert(end, f"{last}#endif\n", Rank.ENDS_GUARD),
@@ -43,7 +43,8 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             continue
         new_name, needs = runtime_names.ported(name)
         edits = [] if keep else [Edit(site.start, site.end, new_name)]
-        needs += [f"openacc_runtime/kept:#define {name} {new_name}"] * keep
+        if keep:
+            needs.append(f"openacc_runtime/kept:#define {name} {new_name}")
         edits += unit.derived(_memory_requirement, project)
         yield ROUTINE.at(unit, site.start, f"{name} becomes {new_name}", edits, needs=needs, subject=name)
         if _picks_numbered_host(site, unit):

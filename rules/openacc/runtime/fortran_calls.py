@@ -116,7 +116,7 @@ def _port(
 def _lines_for(text: str, forms: Forms, routines: set[str], defers: bool) -> list[Line]:
     """Where target regions are deferred, whatever names a queue waits for them all."""
     code = without_strings(text)
-    waits = [Line(Kind.DIRECTIVE, "omp taskwait")] * bool(defers and _NAMES_A_QUEUE.search(code))
+    waits = [Line(Kind.DIRECTIVE, "omp taskwait")] if defers and _NAMES_A_QUEUE.search(code) else []
     call = _CALL.match(code)
     if not call or call[2].lower() not in routines:
         return [*waits, Line(Kind.CODE, forms.expression(text))]

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from math import inf, prod
 
 from porter.analysis.loops import Obstacle, Verdict, analyse_loop
 from porter.analysis.nests import perfect_nest
@@ -11,7 +9,6 @@ from porter.ir.findings import Severity
 from porter.ir.program import (
     Assignment,
     Declare,
-    Element,
     Evaluate,
     Loop,
     Name,
@@ -20,48 +17,20 @@ from porter.ir.program import (
     Statement,
     Unknown,
     children,
-    walk,
 )
 from porter.ir.source import words_in
 from porter.offload import codes
 from porter.offload.compute import private_sections
+from porter.offload.compute.nest import Nest, are_tiny, fills_threads, is_launched_row_by_row
 from porter.offload.compute.races import certain_race, temporaries
 from porter.offload.compute.region import Region, is_assigned_in, unwrapped
-from porter.offload.compute.trip_counts import FEW_ITERATIONS, is_short, iterations, may_overflow, walks_over_data
+from porter.offload.compute.trip_counts import FEW_ITERATIONS, is_short, may_overflow, walks_over_data
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.text import split
 from porter.offload.directives.variables import Variable
-from porter.offload.lowering.dialect import ImplicitLoops, InnerLoops
+from porter.offload.lowering.dialect import InnerLoops
 
-LEVELS = ("gang", "worker", "vector")
 _LOOP_WORD = re.compile(r"\bfor\s*\(")
-
-
-@dataclass
-class Nest:
-    """Parallel loops that become one, outermost first."""
-
-    statement: Statement
-    loops: list[Loop]
-    directives: list[Directive]
-    verdict: Verdict
-    inner: list["Nest"] = field(default_factory=list)
-    implicit: ImplicitLoops | None = None
-    scratch: list[Variable] = field(default_factory=list)  # private sections behind pointers
-    array_loops: InnerLoops | None = None  # of the array statement that is its whole body, or that it is itself
-
-    @property
-    def depth(self) -> int:
-        return max(len(self.loops) + (self.array_loops.depth if self.array_loops else 0), 1)
-
-    @property
-    def iterations(self) -> float:
-        own = prod(map(iterations, self.loops)) if self.loops else inf
-        return own * self.array_loops.iterations if self.array_loops else own
-
-    @property
-    def levels(self) -> set[str]:
-        return {level for level in LEVELS for directive in self.directives if directive.has(level)}
 
 
 _NOTHING_KNOWN = Verdict(None, (), (), ())
@@ -114,7 +83,7 @@ class _Finder:
             and isinstance(statement, Loop)
             and walks_over_data(statement)
             and not is_short(statement)
-            and _are_tiny(found)
+            and are_tiny(found)
         ):
             found = []
             reason = reason or "its directive says so, and the loops in it are too short for a launch each"
@@ -123,7 +92,7 @@ class _Finder:
             if not found and not any(each for each in region.directives_in(statement.span) if each is not directive):
                 del region.out.remarks[remarks:]  # one remark is enough for a nest
             is_minor = not is_outermost or (
-                found and not self._is_asserted(statement) and not _is_hot(statement, found)
+                found and not self._is_asserted(statement) and not is_launched_row_by_row(statement, found)
             )
             severity = Severity.NOTE if is_minor else None
             region.out.remark(codes.SERIAL_LOOP, f"this loop stays serial: {reason}", statement.span.start, severity)
@@ -138,10 +107,10 @@ class _Finder:
         if region.kind == "kernels" and not has_clauses and not nest.verdict.reductions:
             remarks = len(region.out.remarks)
             inner = self.nests_in(nest.loops[-1].body, is_outermost=True, unmarked=True)
-            if inner and not _are_tiny(inner) and len(region.out.remarks) == remarks:
+            if inner and not are_tiny(inner) and len(region.out.remarks) == remarks:
                 return inner
             del region.out.remarks[remarks:]
-        if region.directive.compute and nest.inner and not _are_tiny(nest.inner):
+        if region.directive.compute and nest.inner and not are_tiny(nest.inner):
             message = (
                 f"this loop has {nest.iterations:.0f} iterations, so only as many teams get work; "
                 "collapse it with the loops inside, or move the region into it"
@@ -280,7 +249,7 @@ class _Finder:
         body = unwrapped(outer.body)
         loops = [each for each in body if isinstance(each, Loop)]
         arrays = {id(each): self._region.dialect.inner_loops(each, self._region) for each in body}
-        large = {key: each for key, each in arrays.items() if each and _fills_threads(each)}
+        large = {key: each for key, each in arrays.items() if each and fills_threads(each)}
         if not all(isinstance(each, Loop | Declare) or _sets_scalar(each) or id(each) in large for each in body):
             return []
         if any(self._region.directive_of(each) or self._region.is_buried(each) or is_short(each) for each in loops):
@@ -301,22 +270,6 @@ class _Finder:
             symbol = self._region.semantics.symbol(self._region.key(count), self._region.span.start)
             count = macro.body.strip("() ") if macro else str(symbol and symbol.value)
         return int(count) if count.isascii() and count.isdigit() else 1
-
-
-def _are_tiny(nests: Sequence[Nest]) -> bool:
-    return all(nest.iterations <= FEW_ITERATIONS and _are_tiny(nest.inner) for nest in nests)
-
-
-def _is_hot(loop: Statement, inside: Sequence[Nest]) -> bool:
-    """Whether a serial loop launches the loops in it row by row."""
-    if not isinstance(loop, Loop) or is_short(loop):
-        return False
-    return walks_over_data(loop) and all(len(nest.loops) == 1 and not nest.inner for nest in inside)
-
-
-def _fills_threads(loops: InnerLoops) -> bool:
-    """A row of unknown length is mostly a short vector."""
-    return loops.iterations > FEW_ITERATIONS and (loops.depth > 1 or loops.iterations < inf)
 
 
 def _breaks_openmp(obstacle: Obstacle, loop: Loop) -> bool:
@@ -341,10 +294,3 @@ def _sets_scalar(statement: Statement) -> bool:
     expression = statement.expression if isinstance(statement, Evaluate) else None
     target = expression.target if isinstance(expression, Assignment) else None
     return isinstance(target, Name) and not (target.symbol and target.symbol.type.shape is Shape.ARRAY)
-
-
-def fills_a_team(nest: Nest) -> bool:
-    """Sums, and the rows of a sparse matrix, are mostly too short for that."""
-    is_reduced = nest.verdict.reductions or any(each.has("reduction") for each in nest.directives)
-    is_ragged = any(isinstance(node, Element) for loop in nest.loops for node in walk(loop.first, loop.limit))
-    return not is_reduced and not is_ragged and not all(map(is_short, nest.loops))
