@@ -47,6 +47,11 @@ def test_program(tree, name, parallel_loops, remarks):
     assert not re.search(r"[$@]acc", text)
 
 
+def test_what_only_shared_memory_gives_is_not_kept(tree):
+    assert run_openacc(PROGRAMS / "unpromised.f90").split() == ["1", "3"]
+    assert run_openmp(port(tree, "unpromised.f90")[0]).split() == ["2", "3"]
+
+
 def test_queues_are_kept_on_request(tree):
     path, _ = port(tree, "devices.f90", async_mode="depend")
     run_openmp(path)
