@@ -21,7 +21,7 @@ def port(tree, name, **settings):
 @pytest.mark.parametrize(
     ("name", "parallel_loops", "remarks"),
     [
-        ("across_calls.f90", 10, []),
+        ("across_calls.f90", 9, []),
         ("array_syntax.f90", 24, []),
         ("bound_procedures.f90", 1, ["ACC114"]),
         ("concurrent.f90", 3, ["ACC110"]),

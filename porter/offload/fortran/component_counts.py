@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from porter.offload import codes
 from porter.offload.directives.variables import Variable
-from porter.offload.inventory.aliases import Alias, holding_clauses, is_held, path_of
+from porter.offload.inventory.aliases import Alias, aliases_of, holding_clauses, is_held, path_of
 from porter.offload.inventory.counts import dynamic_counts
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ def is_copy_due(variable: Variable, out: Rewrite) -> bool | None:
     alias = Alias(out.dialect, out.construct.offset, path_of(variable, out.dialect))
     if holding_clauses(alias):
         return False
+    if _is_one_of_many(variable, alias):
+        return None
     counts = dynamic_counts(alias, out.directive.value("if"), out.program, takes_branches=True)
     if out.directive.name == "exit data":
         answers = {count == 1 or (count > 1 and out.directive.has("finalize")) for count in counts}
@@ -34,6 +36,14 @@ def is_copy_due(variable: Variable, out: Rewrite) -> bool | None:
     )
     out.remark(codes.MEANING, message)
     return None
+
+
+def _is_one_of_many(variable: Variable, alias: Alias) -> bool:
+    """A loop over an array of objects maps each once, where counting by name would see one mapped many times."""
+    passed = (each.passed for each in aliases_of(alias) if each.passed)
+    return any(part.subscripts for part in variable.parts[:-1]) or any(
+        p.subscripts for each in passed for p in each.parts
+    )
 
 
 def check_object_comes_first(variable: Variable, out: Rewrite) -> None:

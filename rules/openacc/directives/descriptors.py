@@ -99,11 +99,19 @@ def _pointed_anew(
     variable = mapped[0]
     if variable.is_member or variable.root.lower() in program.declared:
         yield from _doubt(variable, pointing[2], offset, program, reader)
-    elif not re.search(rf"\b{variable.root.lower()}\b", pointing[2]):
+    elif not re.search(rf"\b{variable.root.lower()}\b", pointing[2]) and not _precedes_all_data(offset, reader):
         lines = [code(f"nullify({variable.base})"), omp(f"target exit data map(delete: {variable.base})")]
         yield from _around(
             REASSOCIATED, action, lines, [], f"the device forgets where `{variable.base}` pointed", reader
         )
+
+
+def _precedes_all_data(offset: int, reader: Reader) -> bool:
+    """Whether a main program has not yet come to a directive, a loop or a call that could map anything."""
+    assert isinstance(reader.unit, FortranUnit)
+    scope = scopes_of(reader.unit).at(offset)
+    before = reader.unit.lower_text[scope.span.start : offset]
+    return scope.kind == "program" and not re.search(r"(?m)\$acc|\bcall\b|\bdo\b|^\s*\d+\s", before)
 
 
 def _moved(
