@@ -62,7 +62,7 @@ class Index:
         self._external: dict[str, list[str]] = {}
         self._declarations: dict[str, dict[str, list[Declaration]]] = {}
         self._sorted: dict[tuple[str, str], tuple[list[Declaration], list[Declaration], list[int]]] = {}
-        self._word_lists: dict[str, str] = {}
+        self.word_lists: dict[str, str] = {}
         self.unseen_includers: dict[str, list[str]] = {}  # of the files that unseen branches include
         self.pragma_makers: set[str] = set()
         self.openacc_speakers: set[str] = set()
@@ -70,7 +70,7 @@ class Index:
 
     def add(self, path: str, outline: Outline) -> None:
         self._included[path], self._external[path] = [], []
-        self._word_lists[path] = outline.words[1]
+        self.word_lists[path] = outline.words[1]
         if outline.makes_pragmas:
             self.pragma_makers.add(path)
         if outline.speaks_openacc:
@@ -116,7 +116,7 @@ class Index:
     def paths_with(self, words: Iterable[str]) -> list[str]:
         """The files that have one of these words, if only in a comment. No file is read again for this."""
         spaced = [f" {word} " for word in words]
-        return [path for path, word_list in self._word_lists.items() if any(word in word_list for word in spaced)]
+        return [path for path, word_list in self.word_lists.items() if any(word in word_list for word in spaced)]
 
     def sees(self, path: str) -> set[str]:
         """A file and all that it includes, directly or not."""

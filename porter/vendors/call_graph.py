@@ -19,7 +19,7 @@ from porter.ir.source import BYTE_EXACT, Language, words_in
 from porter.paths import start_of
 from porter.project.view import c_units
 from porter.vendors.project import Project
-from porter.vendors.types import constants_in, types_in
+from porter.vendors.types import types_in
 
 _SEARCHES_WORTH_AN_INDEX = 100
 _WHOLE_FILE = 16 << 20
@@ -61,8 +61,7 @@ class _Files:
     @cached_property
     def _word_lists(self) -> dict[str, str]:
         project = self._project
-        paths = (path for path in project.index.paths if path not in project.nvidia_side)
-        return dict(project.digests((path for path in paths if not project.support.owns(path)), _word_list))
+        return {path: words for path, words in project.index.word_lists.items() if path not in project.nvidia_side}
 
     def units(self, paths: Iterable[str]) -> Iterable[CUnit]:
         return (unit for unit in c_units(self._project, paths) if _is_readable(unit))
@@ -74,10 +73,10 @@ class _Files:
         return self._project.index.sees(path)
 
     def types(self, unit: CUnit) -> Types:
-        return types_in(unit, self._project)
+        return unit.derived(_declared_types, self._project)
 
     def constants(self, unit: CUnit) -> Constants:
-        return constants_in(unit, self._project)
+        return unit.derived(_constants, self._project)
 
     def may_be_pasted(self, name: str, path: str) -> bool:
         near = self.compiled_with(path)
@@ -146,6 +145,16 @@ class _Files:
         return any(unit.call_at(site) for unit in self.units(self.holding("main")) for site in unit.uses({"main"}))
 
 
+def _declared_types(unit: CUnit, project: Project) -> Types:
+    """Without libclang, which takes too long for all that a trail passes. What is unknown counts against a proof."""
+    types = types_in(unit, project)
+    return Types(types.names, types.library, lambda node: None)
+
+
+def _constants(unit: CUnit, project: Project) -> Constants:
+    return Constants(unit.derived(_declared_types, project))
+
+
 def _text_of(path: str) -> str:
     return start_of(path, _WHOLE_FILE).decode(BYTE_EXACT)
 
@@ -164,10 +173,6 @@ def _is_readable(unit: CUnit) -> bool:
     except UnreadableError:  # the engine reports it
         return False
     return True
-
-
-def _word_list(unit: CUnit) -> tuple[str, str]:
-    return unit.path, unit.word_list
 
 
 def _pasted_names(unit: CUnit) -> set[str]:

@@ -167,3 +167,40 @@ def test_namesakes_outside_gpu_code_stay(tree):
     tree.write("plan.h", "struct Plan { int warpSize = 8; };\nPlan &plan();\n")
     tree.write("a.cu", '#include "plan.h"\nint lanes() { return plan().warpSize; }\n')
     assert warp_rules(tree.findings()) == []
+
+
+def test_size_of_an_unknown_object_is_no_automatic_change(tree):
+    tree.write("a.cu", "int lanes() { return library::card().warpSize; }\n")
+    assert [(each.rule, each.severity.value) for each in tree.port() if each.subject == "warpSize"] == [
+        ("WARP104", "review")
+    ]
+
+
+def test_cub_class_whose_arguments_are_hidden_asks_for_review(tree):
+    tree.write("a.cu", "#include <cub/cub.cuh>\ntemplate <class... A> using Sum = cub::WarpReduce<A...>;\n")
+    assert [each.severity.value for each in tree.findings() if each.rule == "WARP120"] == ["review"]
+
+
+def test_new_file_in_a_ported_tree_is_ported_as_with_the_rest(tree):
+    header = "#include <cuda_runtime.h>\n#include <cub/cub.cuh>\nusing namespace cub;\n"
+    source = '#include "common.h"\nusing Sum = WarpReduce<int>;\n__device__ int f(int t) { return t % warpSize; }\n'
+    tree.ported("common.h", header)
+    text = tree.ported("new.cu", source)
+    assert "WarpReduce<int, 32>" in text
+    assert "% porter_warp_size" in text
+
+
+def test_constant_wavefront_size_compiles_on_rocm_7(tree):
+    source = """
+        #include <hip/hip_runtime.h>
+        #define LANES warpSize
+        template <int N> __device__ int same() { return N; }
+        __global__ void k(int *x) {
+          __shared__ int slots[warpSize];
+          static_assert(warpSize == 64 && __AMDGCN_WAVEFRONT_SIZE == 64);
+          x[threadIdx.x % warpSize] = same<LANES>() + same<warpSize>() + slots[0];
+        }
+    """
+    assert tree.ported("old.hip", source, rocm="6.3").count("warpSize") == 5
+    assert tree.ported("old.hip", source, rocm="7.1").count("warpSize") == 1
+    compile_hip("old.hip", release="7.1")

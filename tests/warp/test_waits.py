@@ -3,8 +3,9 @@
 import pytest
 
 LOCK, WAIT, SPLIT, BARRIER = ["WARP130"], ["WARP131"], ["WARP132"], ["WARP134"]
+LANE = "int lane = threadIdx.x % 32;\n"
 SUM = "__device__ int sum(int x) {{ return x + __shfl_xor_sync(0xffffffff, x, 1); }}\n"
-KERNEL = SUM + "__global__ void k(int *p, volatile int *flag, int lane, int x) {{\n{}\nflag[1] = p[1];\n}}\n"
+KERNEL = SUM + "__global__ void k(int *p, volatile int *flag, int x) {{\n" + LANE + "{}\nflag[1] = p[1];\n}}\n"
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,20 @@ KERNEL = SUM + "__global__ void k(int *p, volatile int *flag, int lane, int x) {
             "int warp = threadIdx.x / warpSize; if (warp == 0) { p[0] = 1; __syncthreads(); } else __syncthreads();",
             BARRIER,
         ),
+        ("if (threadIdx.x < x) { p[0] = 1; __syncthreads(); } else __syncthreads();", BARRIER),
+        ("switch (threadIdx.x / 32) { case 0: __syncthreads(); break; default: __syncthreads(); }", BARRIER),
+        ("if (lane < 8) x = __shfl_sync(0xffff, x, 0); else x = __shfl_sync(0xffff, x, 9);", SPLIT),
+        ("int tid = threadIdx.x % 32; if (tid == 0) while (atomicCAS(p, 0, 1));", LOCK),
+        ("if (threadIdx.x == 0 || x) while (atomicCAS(p, 0, 1));", LOCK),
+        ("if (threadIdx.x == 0) while (atomicCAS(p, 0, 1)); p[threadIdx.y] = 0;", LOCK),
+        ("if (blockIdx.x == 1) while (atomicCAS(p, 0, 1));", LOCK),
+        ("bool mine = false; while (!mine) { int seen = *flag; mine = __all_sync(~0u, seen == lane); }", WAIT),
+        ("if (threadIdx.x == 0) while (!*flag); if (threadIdx.x == 32) *flag = 1;", WAIT),
+        ("while (*(volatile int *)p == 0) __nanosleep(8);", WAIT),
+        ("bool leads = !threadIdx.x; if (x > 0 && leads) while (atomicCAS(p, 0, 1));", []),
+        ("if (threadIdx.x) return; while (atomicCAS(p, 0, 1));", []),
+        ("if (threadIdx.x % 64 == 0) while (atomicCAS(p, 0, 1));", []),
+        ("if (blockIdx.x * blockDim.x + threadIdx.x == x) while (atomicCAS(p, 0, 1));", []),
         ("if (threadIdx.x < 128) { p[0] = 1; __syncthreads(); } else __syncthreads();", []),
         ("if (x > 3) { p[0] = sum(1); __syncthreads(); } else { __syncthreads(); p[0] = sum(2); }", []),
         ("int row = threadIdx.x / 32; if (p[row]) x = sum(1); else x = sum(2);", []),
@@ -57,3 +72,59 @@ def test_lock_that_one_thread_of_a_block_takes(tree):
 def test_volatile_memory_with_barriers_stays(tree):
     loop = "for (int d = 64; d; d /= 2) { if (t < d) s[t] += s[t + d]; __syncthreads(); }"
     assert loop in tree.ported("a.cu", f"__device__ void sum(volatile int *s, int t) {{ {loop} }}\n")
+
+
+def found(tree):
+    return [(each.rule, each.path, each.line) for each in tree.findings() if each.rule in LOCK + WAIT + SPLIT + BARRIER]
+
+
+@pytest.mark.parametrize(("block", "rules"), [("128", []), ("dim3(64, 4)", []), ("dim3(32, 4)", LOCK)])
+def test_the_shape_of_the_block_decides(tree, block, rules):
+    tree.write("lock.cuh", "#define ACQUIRE(p) while (atomicCAS((p), 0, 1) != 0)\n")
+    kernel = "__global__ void k(int *p) { if (threadIdx.x == 0) ACQUIRE(p); }"
+    tree.write("a.cu", f'#include "lock.cuh"\n{kernel}\nvoid run(int *p) {{ k<<<1, {block}>>>(p); }}\n')
+    assert found(tree) == [(rule, "lock.cuh", 1) for rule in rules]
+
+
+@pytest.mark.parametrize(("guard", "rules"), [("threadIdx.x == 0", []), ("threadIdx.x % 32 == 0", LOCK)])
+def test_lock_through_an_inherited_method_in_other_files(tree, guard, rules):
+    base = """
+        namespace locks {
+        struct Base { int word; __device__ bool grab() { return atomicCAS(&word, 0, 1) == 0; } };
+        }
+        using namespace locks;
+    """
+    tree.write("base.cuh", base)
+    tree.write("gate.cuh", '#include "base.cuh"\nstruct Gate : Base { __device__ void take() { while (!grab()); } };\n')
+    tree.write("a.cu", f'#include "gate.cuh"\n__global__ void k(Gate *gate) {{ if ({guard}) gate->take(); }}\n')
+    tree.write("other/b.cu", "__device__ bool grab();\n__global__ void k() { while (!grab()); }\n")
+    assert found(tree) == [(rule, "gate.cuh", 2) for rule in rules]
+
+
+def test_barrier_and_flag_that_a_header_hides(tree):
+    header = """
+        typedef volatile int Flag;
+        struct Queue { Flag *ready; };
+        __device__ inline void meet() { __syncthreads(); }
+        __device__ inline void finish() { meet(); }
+    """
+    source = """
+        #include "team.cuh"
+        __device__ void roles(int warp) { if (warp == 0) finish(); else meet(); }
+        __global__ void k(Queue queue) {
+          roles(threadIdx.x >> 5);
+          while (!queue.ready[threadIdx.x]) {}
+          queue.ready[threadIdx.x + 1] = 1;
+        }
+    """
+    tree.write("team.cuh", header)
+    tree.write("a.cu", source)
+    assert sorted(found(tree)) == [("WARP131", "a.cu", 5), ("WARP134", "a.cu", 2)]
+
+
+def test_lanes_are_kept_in_step_in_a_macro(tree):
+    source = """
+        #define FOLD(by) sums[t] += sums[t + by]
+        __device__ void finish(int *given, int t) { auto *sums = (volatile int *)given; FOLD(2); FOLD(1); }
+    """
+    assert "sums[t] += porter_in_step(sums[t + by])" in tree.ported("a.cu", source)

@@ -76,6 +76,10 @@ def _line(extent: Extent | None) -> Shape:
     return extent, _ONE, _ONE
 
 
+def _shapes_of_variables(graph: CallGraph) -> dict[tuple[str, int, str], Shape]:
+    return {}
+
+
 class _Reader:
     """An integer is read as the shape of a block that is one line of threads."""
 
@@ -83,6 +87,7 @@ class _Reader:
         self._graph = graph
         self._following: list[Place] = []
         self._steps = 0
+        self._known = graph.derived(_shapes_of_variables)
 
     def shape(self, expression: Expression, expansions: Expansions = ()) -> Shape:
         self._steps += 1
@@ -193,10 +198,18 @@ class _Reader:
         return _line(None) if falls_apart else self.shape(value, expansions)
 
     def _of_variable(self, variable: Declared) -> Shape:
+        key = (*place_of(variable), variable.name)
+        if key not in self._known:
+            self._known[key] = self._all_given(variable)
+        return self._known[key]
+
+    def _all_given(self, variable: Declared) -> Shape:
         shapes = self._first_shapes(variable)
         if _is_constant(variable) or not shapes:
             return _widest_shape(shapes or [_UNKNOWN])
         for change in Changes(self._graph, variable, (Op.MEMBER,)):
+            if _UNKNOWN in shapes:
+                break
             value = change.value
             shape = self.shape(value) if value else _UNKNOWN
             if isinstance(change.place, Expression) and change.place.kind is Op.MEMBER and self._is_shape(variable):

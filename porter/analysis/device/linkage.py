@@ -11,6 +11,8 @@ from porter.frontends.c.unit import CUnit
 
 Place = tuple[str, int]  # a path and an offset, which outlast the nodes in memory
 
+_BEFORE_A_CALL = (".", "->", "=", "(", "+", "-", "!", ";", "{", "}")
+
 
 class _Head(NamedTuple):
     place: Place
@@ -61,7 +63,8 @@ class Linker:
 
     def namesakes(self, name: str, paths: set[str]) -> list[Declared]:
         """The functions of a name that some files declare."""
-        return [each for head in self._named(name) if head.place[0] in paths for each in self._at(head.place)]
+        units = self._files.units(paths.intersection(self._files.holding(name)))
+        return [each for unit in units for each in unit.derived(_functions_named, name)]
 
     def _at(self, place: Place) -> Iterator[Declared]:
         return filter(None, (syntax_of(unit).declared_at(place[1]) for unit in self._files.units(place[:1])))
@@ -69,7 +72,7 @@ class Linker:
     def _named(self, name: str) -> list[_Head]:
         if name not in self._heads:
             units = self._files.units(self._files.holding(name))
-            self._heads[name] = [_head_of(each) for unit in units for each in _functions_named(unit, name)]
+            self._heads[name] = [_head_of(each) for unit in units for each in unit.derived(_functions_named, name)]
         return self._heads[name]
 
     def _family(self, first: _Head, name: str) -> list[_Head]:
@@ -94,16 +97,15 @@ class Linker:
         return not (one.is_private or other.is_private or is_met)
 
 
-def _functions_named(unit: CUnit, name: str) -> Iterator[Declared]:
-    """What stands around a name rules out most calls, which are then not read."""
+def _functions_named(unit: CUnit, name: str) -> list[Declared]:
+    """Less constructors. What stands around a name rules out most calls, which are then not read."""
+    found = []
     for start, end, _ in unit.sites({name}, unit.seen_code):
-        before = skip_space_back(unit.code, start)
-        is_use = unit.code.endswith((".", "->", "=", "(", "+", "-", "!"), 0, before)
+        is_use = unit.code.endswith(_BEFORE_A_CALL, 0, skip_space_back(unit.code, start))
         following = skip_space(unit.code, end)
         if not is_use and unit.code.startswith(("(", "<"), following) and not unit.code.startswith("<<", following):
-            declared = syntax_of(unit).declared_at(start)
-            if declared and is_function(declared):
-                yield declared
+            found.append(syntax_of(unit).declared_at(start))
+    return [each for each in found if each and is_function(each)]
 
 
 def _head_of(function: Declared) -> _Head:

@@ -1,12 +1,13 @@
 """Follows values into variables and parameters: all that one is ever given, in whatever order."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from porter.analysis.device.calls import CallGraph, Routine, position_of, routine_at
 from porter.analysis.device.launches import launches_of, uses_of_parameter
 from porter.analysis.device.linkage import Place, is_private, place_of
-from porter.frontends.c.lexer import character_after
+from porter.frontends.c.lexer import skip_space_back
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, Statement
 from porter.frontends.c.syntax.tree import Root, expression_written_at, root_of, syntax_of, unit_of
 from porter.frontends.c.syntax.uses import argument_for
@@ -15,6 +16,8 @@ from porter.ir.source import Site
 
 # Functions of the standard library that change what they take by reference.
 _CHANGE_ARGUMENTS = frozenset("swap exchange tie ref getline".split())
+# What only a value that is read stands before: arithmetic, a comparison, or the end of a launch.
+_AFTER_A_READ = re.compile(r"(?:\.\w)?\s*(?:[*/%](?!=)|\+(?![+=])|-(?![-=>])|<(?!<=)|>>>|[=!>]=|\?)")
 _TESTS = ("==", "!=", "&&", "||")
 
 
@@ -75,10 +78,10 @@ def _template_arguments(graph: CallGraph, function: Declared, parameter: Declare
     return given
 
 
-def uses_of(graph: CallGraph, variable: Declared, unless_before: str = "") -> list[Node]:
+def uses_of(graph: CallGraph, variable: Declared, unless_before: re.Pattern[str] | None = None) -> list[Node]:
     """Every place that may name a variable, parameter or data member. What is no expression could not be read.
 
-    Those that are followed by one of the characters in `unless_before` are left out, unread.
+    Those that are followed by a match of `unless_before` are left out, unread.
     """
     home, routine = unit_of(variable), routine_at(variable)
     paths = [home.path] if routine else graph.files.holding(variable.name)
@@ -89,9 +92,13 @@ def uses_of(graph: CallGraph, variable: Declared, unless_before: str = "") -> li
         for unit in graph.files.units(paths)
         for start, end, _ in unit.derived(_sites, variable.name)
         if not routine or routine.span.holds(start) or unit.directive_at(start)
-        if not unless_before or character_after(unit.code, end) not in unless_before
+        if not unless_before or not unless_before.match(unit.code, end) or _may_be_changed_by_prefix(unit, start)
     )
     return [node for node in nodes if _may_name(graph, node, variable)]
+
+
+def _may_be_changed_by_prefix(unit: CUnit, offset: int) -> bool:
+    return unit.code.endswith(("&", "++", "--"), 0, skip_space_back(unit.code, offset))
 
 
 def _sites(unit: CUnit, name: str) -> list[Site]:
@@ -145,13 +152,14 @@ class Changes:
         if (place_of(holder), is_address) in self._followed:
             return
         self._followed.add((place_of(holder), is_address))
-        for use in uses_of(self._graph, holder):
+        is_address = is_address or (holder.kind is Entity.VARIABLE and bool(holder.extents))
+        for use in uses_of(self._graph, holder, None if is_address else _AFTER_A_READ):
             if not isinstance(use, Expression):
                 yield Change(use)
             elif entry := _initialised_member(use):
                 yield Change(entry)
             else:
-                yield from self._at(use, is_address or (holder.kind is Entity.VARIABLE and bool(holder.extents)))
+                yield from self._at(use, is_address)
 
     def _at(self, place: Expression, is_address: bool) -> Iterator[Change]:
         while outer := self._around(place, is_address):

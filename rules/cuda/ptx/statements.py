@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from porter.frontends.c import lexer
-from porter.frontends.c.device_code import device_function_at, runs_only_on_gpu
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
+from porter.project.c_names import names_in
+from porter.vendors.call_graph import call_graph_of
+from porter.vendors.execution_spaces import Space, space_of
 from porter.vendors.names import is_gpu_source
 from porter.vendors.project import Project
 from porter.vendors.styles import respelled
@@ -69,9 +71,7 @@ _ADVICE = {
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    if not is_gpu_source(unit, project):
-        return
-    statements = [each for each in statements_in(unit) if _is_ptx(unit, each) and not _has_twin(unit, each)]
+    statements = [each for each in statements_in(unit) if _is_ptx(unit, project, each) and not _has_twin(unit, each)]
     carries_on = any(re.match(r"[\s{]*(?:add|sub|mad)c\.", each.template) for each in statements)
     for statement in statements:
         start, end = statement.span
@@ -87,6 +87,8 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             continue
         code, needs = _in_ported_words(code, project)
         needs += [section for section, names in _SECTIONS.items() if re.search(rf"\bporter_(?:{names})\b", code)]
+        if "__log2f" in code:  # HIP's own differs from PTX's at the ends of its range
+            needs.append("meanings/range_ends")
         yield TRANSLATED.at(
             unit,
             start,
@@ -101,16 +103,21 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         )
 
 
-def _is_ptx(unit: CUnit, statement: Statement) -> bool:
+def _is_ptx(unit: CUnit, project: Project, statement: Statement) -> bool:
     if re.search(_AMD_ASSEMBLY, statement.template):
         return False
     if re.search(_PTX, statement.template) or (not statement.is_plain and re.search(_PIECE_OF_PTX, statement.template)):
-        return True
-    function = device_function_at(unit, statement.span.start)
-    if not function or not runs_only_on_gpu(scopes_of(unit).head_of(function)):
+        return is_gpu_source(unit, project) or _may_run_on_gpu(unit, project, statement)
+    function = syntax_of(unit).function_at(statement.span.start)
+    if not function or space_of(function, names_in(unit, project)) not in (Space.DEVICE, Space.KERNEL):
         return False
     has_nvidia_registers = any(operand.constraint[-1:] in "hlfd" for operand in statement.operands)
     return bool(statement.template.strip()) or has_nvidia_registers or not statement.is_plain
+
+
+def _may_run_on_gpu(unit: CUnit, project: Project, statement: Statement) -> bool:
+    """Where macros hide the qualifiers, or only the uses of a macro tell."""
+    return bool(call_graph_of(project).runs_on_gpu(syntax_of(unit).node_at(statement.span.start)))
 
 
 def _has_twin(unit: CUnit, statement: Statement) -> bool:

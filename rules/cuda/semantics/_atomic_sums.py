@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from porter.analysis.device.calls import CallGraph
 from porter.frontends.c.syntax.nodes import Expression, Op
-from porter.frontends.c.syntax.tree import syntax_of
+from porter.frontends.c.syntax.tree import syntax_of, unit_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Span
 from porter.vendors.call_graph import call_graph_of
@@ -51,7 +51,8 @@ def marks_outdated_by(project: Project) -> dict[str, dict[int, set[str]]]:
 def _is_cudas(graph: CallGraph, name: Expression) -> bool:
     """The project's global overloads, for other types or older GPUs, stand beside CUDA's. Others hide it."""
     names = graph.types_at(name).names
-    is_hidden = any(each.owner for each in names.meanings(name)) or names.macros(name.name)
+    own = (each for each in names.meanings(name) if not unit_of(each).is_unseen(each.start))
+    is_hidden = any(each.owner and each.owner.name for each in own) or names.macros(name.name)
     return not is_hidden and not any(name.qualifiers) and name.template_arguments is None
 
 

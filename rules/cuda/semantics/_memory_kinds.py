@@ -1,5 +1,6 @@
 """Classes of buffers that an enum tells where to allocate, such as `Buffer<float> sums(n, Place::managed)`."""
 
+import re
 from typing import NamedTuple
 
 from porter.analysis.device.calls import CallGraph, position_of
@@ -7,6 +8,8 @@ from porter.analysis.device.linkage import Place, nodes_named, place_of
 from porter.analysis.device.variables import uses_of
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Op, Statement
 from porter.frontends.c.syntax.tree import unit_of
+
+_MEMBER_OR_ELEMENT = re.compile(r"\s*[.\[]")
 
 
 class Choice(NamedTuple):
@@ -90,7 +93,7 @@ def _with_aliases(graph: CallGraph, told: list[Declared]) -> dict[str, set[Place
         if place_of(variable) in found.setdefault(variable.name, set()):
             continue
         found[variable.name].add(place_of(variable))
-        for use in uses_of(graph, variable, unless_before=".["):
+        for use in uses_of(graph, variable, unless_before=_MEMBER_OR_ELEMENT):
             takers = _takers_of(graph, use) if isinstance(use, Expression) else None
             if takers is None:
                 return None
@@ -99,6 +102,8 @@ def _with_aliases(graph: CallGraph, told: list[Declared]) -> dict[str, set[Place
 
 
 def _takers_of(graph: CallGraph, use: Expression) -> list[Declared] | None:
+    if use.operand_of(Op.MEMBER) or use.operand_of(Op.INDEX):
+        return []
     if isinstance(use.user, Declared):
         return [use.user]
     if not (call := use.argument_of):

@@ -1,5 +1,6 @@
 """Tells code written for 32-lane warps from code whose authors have already met wavefronts."""
 
+import os
 import re
 from collections.abc import Iterator
 from enum import Enum
@@ -7,6 +8,8 @@ from itertools import filterfalse
 
 from porter.frontends.c.unit import CUnit
 from porter.vendors import branches as vendor_branches
+from porter.vendors.names import is_gpu_source
+from porter.vendors.origin import hand_written_headers
 from porter.vendors.project import Project
 
 from ._names import INTRINSICS, MASKED, PORTED
@@ -41,12 +44,31 @@ def _assumes_warps(unit: CUnit, project: Project) -> bool:
         return True
     paths = project.index.compiled_with(unit.path)
     knows_hip = unit.suffix == ".hip" or any(
-        header.startswith(("hip/", "hipcub/")) for header in project.index.external_headers(paths)
+        header.startswith(("hip/", "hipcub/")) for header in hand_written_headers(project, paths)
     )
     if not knows_hip:
         return _evidence_in(unit, knows_hip) != _Evidence.WAVEFRONTS
     evidence = set(project.digests(neighbours(unit, project), _evidence_in, knows_hip))
     return _Evidence.WARPS in evidence and _Evidence.WAVEFRONTS not in evidence
+
+
+def meets_words(unit: CUnit, project: Project, words: tuple[str, ...]) -> bool:
+    """Whether a file has one of these words, or is device code that includes a file that has."""
+    if unit.words.isdisjoint(("__device__", "__global__", "threadIdx")) and not is_gpu_source(unit, project):
+        return False
+    return not unit.words.isdisjoint(words) or unit.path in project.shared(_files_that_see, words)
+
+
+def _files_that_see(project: Project, words: tuple[str, ...]) -> set[str]:
+    """Also through the prototype of what another source defines."""
+    index = project.index
+    holders = index.paths_with(words)
+    own_headers = (each for path in holders for each in index.sees(path) if _stem(each) == _stem(path))
+    return index.seen_by(*holders, *own_headers)
+
+
+def _stem(path: str) -> str:
+    return os.path.basename(path).partition(".")[0]
 
 
 def neighbours(unit: CUnit, project: Project) -> Iterator[str]:

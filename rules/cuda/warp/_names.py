@@ -19,3 +19,6 @@ def ported(name: str) -> str:
 
 
 PORTED = frozenset({"porter_warp_size", "porter_cg", *map(ported, INTRINSICS)})
+# Each spelling of the calls at which lanes meet, with CUDA's name for it.
+EXCHANGES = {spelling: name for name in sorted(MASKED) for spelling in (name, ported(name))}
+BARRIERS = ("__syncthreads", "__syncthreads_and", "__syncthreads_or", "__syncthreads_count")

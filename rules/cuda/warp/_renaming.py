@@ -1,23 +1,10 @@
 """Replacing one of CUDA's names by its stand-in."""
 
-import re
-
-from porter.frontends.c import lexer
 from porter.frontends.c.placement import first_include_point, insert_line
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit
 from porter.ir.source import Site
 from porter.vendors.project import Project
-
-
-def qualifier_of(unit: CUnit, site: Site) -> tuple[int, str] | None:
-    """Where `qualifier::` starts before a name, and the qualifier: empty for the global namespace."""
-    end = lexer.skip_space_back(unit.code, site.start)
-    if not unit.code.endswith("::", 0, end):
-        return None
-    match = re.search(r"(?:\w+|>)\Z", unit.code[max(end - 80, 0) : end - 2])
-    word = match[0] if match and match[0] != "return" else ""
-    return end - 2 - len(word), word
 
 
 def is_tested(unit: CUnit, site: Site) -> bool:

@@ -3,14 +3,19 @@
 import re
 from collections.abc import Iterator
 
+from porter.frontends.c.syntax.nodes import Declared, Entity
+from porter.frontends.c.syntax.template_arguments import template_arguments_after
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
-from porter.ir.findings import Edit, Finding, Rule, Severity
+from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.ir.source import Site
 from porter.vendors.names import sees_library
+from porter.vendors.namespaces import uses_of_members
+from porter.vendors.origin import hand_written_headers
 from porter.vendors.project import Project
 from porter.vendors.styles import spelling
 
-from ._renaming import qualifier_of
+from ._awareness import assumes_warps
 
 # The template arguments that come before the number of lanes: how many are required, and the default of any other.
 _CLASSES = {
@@ -51,15 +56,13 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for site in unit.uses({"CUB_PTX_WARP_THREADS"}):
         edits = [Edit(site.start, site.end, "porter_warp_size")]
         yield CUB_WARP.at(unit, site.start, f"{site.name} is 32", edits, needs=["warp/size"], subject=site.name)
-    for site in unit.uses({*_CLASSES, *_FUNCTIONS}):
-        if not _is_cubs(unit, site):
-            continue
+    for site in uses_of_members(unit, project, _namespaces(unit, project), {*_CLASSES, *_FUNCTIONS}):
         if site.name in _FUNCTIONS:
             edits = [Edit(site.start, site.end, f"porter_{site.name}")]
             message = f"{site.name} counts the lanes of one warp"
             yield CUB_WARP.at(unit, site.start, message, edits, needs=["warp/cub_lanes"], subject=f"cub::{site.name}")
-        elif edit := _lanes_argument(unit, project, site):
-            yield CUB_WARP.at(unit, site.start, f"{site.name} keeps 32 lanes", [edit], subject=f"cub::{site.name}")
+        else:
+            yield from _class(unit, project, site)
     wide = unit.sites(_WAVEFRONT_WIDE | _WAVEFRONT_WIDE_MEMBERS, unit.seen_code)
     if wide and sees_library(project, project.index.compiled_with(unit.path), "cub"):
         for site in wide:
@@ -67,30 +70,28 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             yield CUB_LAYOUT.at(unit, site.start, message, subject=f"cub::{site.name}")
 
 
-def _is_cubs(unit: CUnit, site: Site) -> bool:
-    if qualifier := qualifier_of(unit, site):
-        return qualifier[1] == "cub"
-    alias = re.compile(r"\s*=").match(unit.code, site.end)
-    is_imported = re.search(rf"\busing\s+(?:namespace\s+cub|cub::{site.name})\s*;", unit.code)
-    is_own = re.search(rf"\b(?:struct|class|void|int|unsigned)\s+{site.name}\b", unit.code)
-    return bool(is_imported) and not alias and not is_own
+def _namespaces(unit: CUnit, project: Project) -> tuple[str, ...]:
+    """hipCUB's too, where that is what porter has made of CUB's."""
+    headers = hand_written_headers(project, project.index.compiled_with(unit.path))
+    is_ported = not any(each.startswith("hipcub/") for each in headers) and assumes_warps(unit, project)
+    return ("cub", "hipcub") if is_ported else ("cub",)
 
 
-def _lanes_argument(unit: CUnit, project: Project, site: Site) -> Edit | None:
-    """The edit that names the number of lanes, if the template arguments leave it to the default."""
-    opening = re.compile(r"\s*<").match(unit.code, site.end)
-    depth, parentheses, count = 1, 0, 1
-    for mark in re.compile(r"->|<<|[<>(),;]").finditer(unit.code, opening.end()) if opening else ():
-        parentheses += {"(": 1, ")": -1}.get(mark[0], 0)
-        if mark[0] == ";":
-            break
-        if not parentheses:
-            depth += {"<": 1, ">": -1}.get(mark[0], 0)
-            count += mark[0] == "," and depth == 1
-        if depth == 0:
-            required, default = _CLASSES[site.name]
-            if count == required and default:
-                namespace = spelling(project, "cub", "hipcub").text
-                return Edit.insert(mark.start(), f", {namespace}::{default}, 32")
-            return Edit.insert(mark.start(), ", 32") if count == required + bool(default) else None
-    return None
+def _class(unit: CUnit, project: Project, site: Site) -> Iterator[Finding]:
+    """Names the number of lanes, if the template arguments leave it to the default."""
+    node, subject = syntax_of(unit).node_at(site.start), f"cub::{site.name}"
+    arguments = template_arguments_after(node, site)
+    if isinstance(node, Declared) and node.kind is Entity.USING:
+        return
+    required, default = _CLASSES[site.name]
+    count = len(arguments)
+    if not arguments or (
+        count <= required + bool(default)
+        and re.search(r"\.\.\.|__VA_ARGS__", unit.code[arguments[0].start : arguments[-1].end])
+    ):
+        message = f"porter cannot see the arguments of {site.name} here: give it 32 lanes, or it takes hipCUB's 64"
+        yield CUB_WARP.at(unit, site.start, message, severity=Severity.REVIEW, subject=subject)
+    elif count <= required + bool(default):
+        algorithm = f", {spelling(project, 'cub', 'hipcub').text}::{default}" if default and count == required else ""
+        edit = Edit.insert(arguments[-1].end, f"{algorithm}, 32", Rank.FURTHER_ARGUMENTS)
+        yield CUB_WARP.at(unit, site.start, f"{site.name} keeps 32 lanes", [edit], subject=subject)

@@ -1,13 +1,16 @@
 """Cooperative groups, on the same 32-lane warps as the intrinsics."""
 
-import re
 from collections.abc import Iterator
 
+from porter.frontends.c.syntax.template_arguments import template_arguments_after
+from porter.frontends.c.syntax.tree import expression_written_at, syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Site
-from porter.vendors.definitions import constant_value
+from porter.project.c_names import names_in
+from porter.vendors.origin import hand_written_headers
 from porter.vendors.project import Project
+from porter.vendors.types import constants_in
 
 from ._awareness import assumes_warps, neighbours
 
@@ -77,13 +80,15 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
                 unit, site.start, f"{site.name} comes from porter_hip.h", needs=[section], subject=site.name
             )
     for site in _uses(unit, set(_ADVICE_FOR_NAME)):
+        if not names_in(unit, project).outside_at(unit, site):
+            continue
         message = f"{site.name} has no AMD twin: {_ADVICE_FOR_NAME[site.name]}"
         yield MISSING_GROUP_FEATURE.at(unit, site.start, message, subject=site.name)
 
 
 def _uses_cudas_groups(unit: CUnit, project: Project) -> bool:
     """Code that includes HIP's own header has chosen HIP's groups."""
-    headers = project.index.external_headers(project.index.compiled_with(unit.path))
+    headers = hand_written_headers(project, project.index.compiled_with(unit.path))
     if "hip/hip_cooperative_groups.h" in headers:
         return False
     if not headers.isdisjoint(_SECTION_OF_HEADER) or "porter_cg" in unit.words:
@@ -102,8 +107,11 @@ def _uses(unit: CUnit, names: set[str]) -> list[Site]:
 
 
 def _may_span_warps(unit: CUnit, project: Project, site: Site) -> bool:
-    size = re.compile(r"\s*<\s*([^<>,]+?)\s*[>,]").match(unit.code, site.end)
-    if not size or site.name != "tiled_partition":
+    if site.name != "tiled_partition":
         return False
-    threads = constant_value(size[1], unit, project)
-    return threads > 32 if threads else not re.fullmatch(r"(?i)\w*warp_?size\w*", size[1])
+    node = syntax_of(unit).node_at(site.start)
+    size = next((expression_written_at(node, each) for each in template_arguments_after(node, site)), None)
+    if not size or size.name in ("warpSize", "porter_warp_size"):
+        return False
+    threads = constants_in(unit, project).value(size)
+    return threads is None or threads > 32

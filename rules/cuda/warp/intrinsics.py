@@ -1,18 +1,19 @@
 """Shuffles, votes, matches and reductions act on one 32-lane half of a wavefront."""
 
-import re
 from collections.abc import Iterator
 
 from porter.frontends.c import lexer
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Site
 from porter.vendors.names import is_gpu_source, vendor_calls
 from porter.vendors.project import Project
+from porter.vendors.types import types_in
 
 from ._awareness import assumes_warps
 from ._names import INTRINSICS, MASKED, SECTION_OF, ported
-from ._renaming import is_tested, qualifier_of, redefinition_edits
+from ._renaming import is_tested, redefinition_edits
 
 _PASTED = {"__shfl_": "warp/shuffle", "__reduce_": "warp/reduce", "__match_": "warp/match"}
 TRIGGERS = {*INTRINSICS, *_PASTED}
@@ -37,7 +38,7 @@ NARROW_MASK = Rule(
     by_hand="Call the intrinsic the way the rest of the code does on AMD: without `_sync`, or with a 64-bit mask.",
 )
 
-_NARROW_LITERAL = r"(?:0[xX][0-9a-fA-F]{1,8}|[~-]?\d{1,10})[uU]?"
+_NARROW = ("int", "unsigned int")
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
@@ -55,8 +56,8 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 def _is_global(unit: CUnit, project: Project, site: Site) -> bool:
     """False for a function of the same name in another library's namespace."""
-    qualifier = qualifier_of(unit, site)
-    owner = qualifier[1] if qualifier else ""
+    qualifiers, _ = lexer.qualifiers_before(unit.code, site.start)
+    owner = qualifiers[-1] if qualifiers else ""
     return not owner or any(each.owner.endswith(owner) for each in project.index.declarations(site.name))
 
 
@@ -70,8 +71,8 @@ def _is_a_namesake(unit: CUnit, project: Project, site: Site) -> bool:
 
 def _narrow_masks(unit: CUnit, project: Project) -> Iterator[Finding]:
     for call in vendor_calls(unit, project, MASKED):
-        mask = unit.code[slice(*call.arguments[0])] if call.arguments else ""
-        declared = rf"\b(?:unsigned(?:\s+int)?|uint32_t)\s+{mask}\b|define\s+{mask}\s+\(?{_NARROW_LITERAL}\b"
-        if re.fullmatch(_NARROW_LITERAL, mask) or (mask.isidentifier() and re.search(declared, unit.seen_code)):
+        if call.arguments and types_in(unit, project).may_be(
+            syntax_of(unit).expression_over(call.arguments[0]), _NARROW
+        ):
             message = f"{call.name.name} has a 32-bit mask, in code that otherwise works with whole wavefronts"
             yield NARROW_MASK.at(unit, call.name.start, message, subject=call.name.name)

@@ -1,24 +1,25 @@
 """The size of a warp is 32, in kernels and on the host."""
 
-import re
 from collections.abc import Iterator
 
 from porter.frontends.c import lexer
-from porter.frontends.c.conditions import condition_of
-from porter.frontends.c.declarations import Declaration
-from porter.frontends.c.lexer import skip_space_back
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.declared_types import Type
+from porter.frontends.c.syntax.nodes import Expression, Form, Op, Statement
+from porter.frontends.c.syntax.tree import syntax_of, unit_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
-from porter.ir.source import Site, words_in
+from porter.ir.source import Site
+from porter.project.c_names import names_in
 from porter.vendors.names import is_gpu_source
 from porter.vendors.project import Project
+from porter.vendors.types import types_in
 
-from ._awareness import assumes_warps, neighbours
-from ._renaming import is_tested, qualifier_of
+from ._awareness import assumes_warps
+from ._built_in_size import means_built_in
 
 _ATTRIBUTES = {"cudaDevAttrWarpSize", "CU_DEVICE_ATTRIBUTE_WARP_SIZE"}
-TRIGGERS = {"warpSize", *_ATTRIBUTES}
+_PORTED_ATTRIBUTE = "hipDeviceAttributeWarpSize"
+TRIGGERS = {"warpSize", _PORTED_ATTRIBUTE, *_ATTRIBUTES}
 
 DEVICE_SIZE = Rule(
     "WARP103",
@@ -47,134 +48,88 @@ UNFOLLOWED_QUERY = Rule(
     by_hand="If the answer sizes blocks or buffers, use 32 in its place.",
 )
 
-_QUERIES = {"cudaDeviceGetAttribute", "cuDeviceGetAttribute"}
-_NVCC_TEST = r"__(?:CUDACC|NVCC|CUDA_ARCH)__"
-_MAY_BE_DEVICE_CODE = r"__device__|__global__|\b[A-Z][A-Z_]{2,}\b"
-_ASSIGNED = r"\s*(?:[-+*/]?=(?!=)|\()"
+_QUERIES = {"cudaDeviceGetAttribute", "cuDeviceGetAttribute", "hipDeviceGetAttribute"}
+_PROPERTIES = {"cudaDeviceProp", "hipDeviceProp_t"}
+_SAME_AS_KERNELS = "the host counts 32 lanes to a warp, as the kernels do"
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     if not assumes_warps(unit, project):
         return
     for site in unit.sites({"warpSize"}, unit.seen_code):
-        finding = _property(unit, project, site) if unit.is_member(site.start) else _built_in(unit, project, site)
-        if finding:
-            yield finding
-    yield from _queries(unit)
+        if unit.is_member(site.start):
+            yield from _property(unit, project, site)
+        elif means_built_in(unit, project, site):
+            edits = [Edit(lexer.qualifiers_before(unit.code, site.start)[1], site.end, "porter_warp_size")]
+            message = "warpSize -> porter_warp_size, which is 32"
+            yield DEVICE_SIZE.at(unit, site.start, message, edits, needs=["warp/size"], subject="warpSize")
+    for site in unit.uses({_PORTED_ATTRIBUTE, *_ATTRIBUTES}):
+        yield from _query(unit, site)
 
 
-def _built_in(unit: CUnit, project: Project, site: Site) -> Finding | None:
-    if "threadIdx" not in unit.words and not is_gpu_source(unit, project):
-        return None
-    qualifier = qualifier_of(unit, site)
-    if is_tested(unit, site) or (qualifier and qualifier[1]) or _is_own(unit, project, site, bool(qualifier)):
-        return None
-    edits = [Edit(qualifier[0] if qualifier else site.start, site.end, "porter_warp_size")]
-    message = "warpSize -> porter_warp_size, which is 32"
-    return DEVICE_SIZE.at(unit, site.start, message, edits, needs=["warp/size"], subject="warpSize")
+def _property(unit: CUnit, project: Project, site: Site) -> Iterator[Finding]:
+    member = syntax_of(unit).name_at(site)
+    if member and (member.is_written or member.call or _is_passed_to(member, "porter_warp_size_of")):
+        return
+    if not member and lexer.character_after(unit.code, site.end) == "=":  # a designator
+        return
+    answers = {_is_properties(project, each) for each in types_in(unit, project).objects(member)} if member else {None}
+    is_gpu_code = is_gpu_source(unit, project) or unit.has_word_starting("cuda") or unit.has_word_starting("hip")
+    if answers == {False} or (True not in answers and not is_gpu_code):
+        return
+    has_namesake = any(each.owner for each in project.index.declarations("warpSize"))
+    may_be_own = False in answers or (has_namesake and True not in answers)
+    if not member or may_be_own or member.operand_of(Op.PREFIX, "&"):
+        message = "if this is the device's warpSize, it is 64 on AMD; use 32 wherever it sizes blocks or buffers"
+        yield UNFOLLOWED_QUERY.at(unit, site.start, message, subject="warpSize")
+        return
+    edits = _wrapped(member, "porter_warp_size_of(")
+    is_certain = answers == {True}
+    message = _SAME_AS_KERNELS if is_certain else f"{_SAME_AS_KERNELS}: check that this is a device's warpSize"
+    severity = None if is_certain else Severity.REVIEW
+    yield HOST_SIZE.at(
+        unit, site.start, message, edits, needs=["warp/host_size"], severity=severity, subject="warpSize"
+    )
 
 
-def _is_own(unit: CUnit, project: Project, site: Site, only_global: bool) -> bool:
-    def hides_built_in(declaration: Declaration) -> bool:
-        if declaration.block or declaration.owner:
-            return not only_global
-        is_here = (declaration.path, declaration.offset) == (unit.path, site.start)
-        return is_here or not _stands_in_for_other_compilers(declaration, project)
-
-    if project.index.meaning(unit, site, hides_built_in):
-        return True
-    if directive := unit.directive_at(site.start):
-        return bool(re.compile(r"\w+\([^)]*\bwarpSize\b").match(unit.code, *directive.argument))  # a macro's parameter
-    if lexer.character_after(unit.code, site.end) == "(":
-        return True
-    # Only device code has the built-in. Elsewhere the name is a member that is inherited, or declared out of sight.
-    scopes = scopes_of(unit)
-    heads = [scopes.head_of(scope) for scope in scopes.around(site.start)]
-    heads.append(scopes.code[scopes.statement_start(site.start) : site.start])
-    has_member = any(each.owner for each in project.index.declarations(site.name))
-    return has_member and not any(map(re.compile(_MAY_BE_DEVICE_CODE).search, heads))
-
-
-def _stands_in_for_other_compilers(declaration: Declaration, project: Project) -> bool:
-    unit = project.unit(declaration.path)
-    assert isinstance(unit, CUnit)
-    around = unit.nesting.around(declaration.offset)
-    return any(re.search(_NVCC_TEST, condition_of(branch, unit.code)) for each in around for branch in each.branches)
-
-
-def _property(unit: CUnit, project: Project, site: Site) -> Finding | None:
-    start = _start_of_object(unit, site.start)
-    already_done = lexer.word_before(unit.code, skip_space_back(unit.code, start) - 1) == "porter_warp_size_of"
-    takes_address = re.search(r"[(,=]\s*&\s*\Z", unit.code[max(start - 40, 0) : start])
-    if already_done or takes_address or re.compile(_ASSIGNED).match(unit.code, site.end):
-        return None
-    names = re.findall(r"\w+", re.sub(r"\[[^\]]*\]", "", unit.code[start : site.start]))
-    if not names or not _is_device_properties(unit, project, names[-1]):
-        return None
-    edits = [
-        Edit.insert(start, "porter_warp_size_of(", Rank.OPENS_INNERMOST),
-        Edit.insert(site.end, ")", Rank.CLOSES_INNERMOST),
-    ]
-    message = "the host counts 32 lanes to a warp, as the kernels do"
-    return HOST_SIZE.at(unit, site.start, message, edits, needs=["warp/host_size"], subject="warpSize")
-
-
-def _start_of_object(unit: CUnit, member: int) -> int:
-    """The start of `devices[i]->limits().member`."""
-    code, start = unit.code, member
-    while joint := next(
-        (mark for mark in (".", "->", "::") if code.endswith(mark, 0, skip_space_back(code, start))), None
-    ):
-        start = skip_space_back(code, start) - len(joint)
-        while (
-            code.endswith((")", "]"), 0, skip_space_back(code, start))
-            and skip_space_back(code, start) - 1 in unit.brackets
-        ):
-            start = unit.brackets[skip_space_back(code, start) - 1]
-            if code[start] == "(" and code[start - 1] != "]":
-                break  # what stands before may be a cast, or the condition of an `if`
-        if templated := re.search(r"<[\w\s:,*]*>\Z", code[max(start - 80, 0) : start]):
-            start -= len(templated[0])
-        word = lexer.word_before(code, start)
-        if word and word not in ("return", "else", "case", "do"):
-            start = skip_space_back(code, start) - len(word)
-    return start
-
-
-def _declared_as_properties(unit: CUnit, project: Project) -> set[str]:
-    return set().union(*project.digests(neighbours(unit, project), _words_after_properties_type))
-
-
-def _words_after_properties_type(unit: CUnit) -> set[str]:
-    return words_in(" ".join(re.findall(r"cudaDeviceProp\b[^;(){}]*", unit.code)))
-
-
-def _is_device_properties(unit: CUnit, project: Project, variable: str) -> bool:
-    if variable in unit.derived(_declared_as_properties, project):
-        return True
-    owners = {each.owner.rpartition("::")[2] for each in project.index.declarations("warpSize") if each.owner}
-    if variable == "this" or not (is_gpu_source(unit, project) or unit.words_starting("cuda")):
+def _is_properties(project: Project, owner: Type) -> bool | None:
+    """None if the type is not known."""
+    if not owner.record:
+        return owner.name in _PROPERTIES or None
+    names = names_in(unit_of(owner.record), project)
+    if names.members(owner.record, "warpSize"):
         return False
-    is_own = any(re.search(rf"\b{owner}\b[\s&*>]+(?:const\b[\s&*]+)?{variable}\b", unit.code) for owner in owners)
-    return not owners or (not is_own and "prop" in variable.lower())
+    return any(base.name in _PROPERTIES for base in owner.record.bases) or None
 
 
-def _queries(unit: CUnit) -> Iterator[Finding]:
-    calls = {call.arguments[1].start: call for call in unit.calls(_QUERIES) if len(call.arguments) == 3}
-    for site in unit.uses(_ATTRIBUTES):
-        qualifier = qualifier_of(unit, site)
-        call = calls.get(qualifier[0] if qualifier else site.start)
-        answer = unit.text[slice(*call.arguments[0])] if call else ""
-        if not call or "++" in answer or "\n" in answer:
-            if lexer.word_before(unit.code, site.start) != "case" and not re.compile(_ASSIGNED).match(
-                unit.code, site.end
-            ):
-                message = f"{site.name} is 64 on AMD; use 32 wherever the answer sizes blocks or buffers"
-                yield UNFOLLOWED_QUERY.at(unit, site.start, message, subject=site.name)
-        elif not unit.code.endswith(f"porter_warp_size_query({answer}, ", 0, call.name.start):
-            edits = [
-                Edit.insert(call.name.start, f"porter_warp_size_query({answer}, ", Rank.OPENS_INNERMOST),
-                Edit.insert(call.parentheses.end, ")", Rank.CLOSES_INNERMOST),
-            ]
-            message = "the host counts 32 lanes to a warp, as the kernels do"
-            yield HOST_SIZE.at(unit, site.start, message, edits, needs=["warp/host_size"], subject=site.name)
+def _query(unit: CUnit, site: Site) -> Iterator[Finding]:
+    attribute = syntax_of(unit).name_at(site)
+    call = attribute.argument_of if attribute else None
+    if call and _is_passed_to(call, "porter_warp_size_query"):
+        return
+    if call and call.name in _QUERIES and len(call.arguments) == 3 and _can_be_repeated(call.arguments[0]):
+        edits = _wrapped(call, f"porter_warp_size_query({unit.text[slice(*call.arguments[0].span)]}, ")
+        yield HOST_SIZE.at(unit, site.start, _SAME_AS_KERNELS, edits, needs=["warp/host_size"], subject=site.name)
+    elif site.name in _ATTRIBUTES and attribute and not attribute.is_written and not _is_label(attribute):
+        message = f"{site.name} is 64 on AMD; use 32 wherever the answer sizes blocks or buffers"
+        yield UNFOLLOWED_QUERY.at(unit, site.start, message, subject=site.name)
+
+
+def _can_be_repeated(expression: Expression) -> bool:
+    parts = (each for each in expression.walk() if isinstance(each, Expression))
+    return "\n" not in expression.text and not any(each.is_written for each in parts)
+
+
+def _is_label(name: Expression) -> bool:
+    return isinstance(name.user, Statement) and name.user.kind is Form.CASE
+
+
+def _is_passed_to(expression: Expression, function: str) -> bool:
+    return expression.argument_of is not None and expression.argument_of.name == function
+
+
+def _wrapped(expression: Expression, opening: str) -> list[Edit]:
+    return [
+        Edit.insert(expression.start, opening, Rank.OPENS_INNERMOST),
+        Edit.insert(expression.end, ")", Rank.CLOSES_INNERMOST),
+    ]

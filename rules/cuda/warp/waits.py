@@ -1,20 +1,20 @@
 """Locks and waits that need the lanes of a warp to run independently, which those of a wavefront do not."""
 
-import re
 from collections.abc import Iterator
 
-from porter.frontends.c import lexer
-from porter.frontends.c.device_code import device_function_at
-from porter.frontends.c.scopes import scopes_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
-from porter.ir.source import words_in
 from porter.vendors.project import Project
 
-from ._control_flow import Loop, conditions_around, loop_at
+from ._awareness import meets_words
 
-_ATOMICS = {"atomicCAS", "atomicExch", "atomicAdd", "atomicOr", "atomicCAS_block", "atomicCAS_system"}
-TRIGGERS = {"volatile", *_ATOMICS}
+_SCOPES = ("", "_block", "_system")
+_POLLS = (
+    "volatile",
+    "atomic",
+    "atomic_ref",
+    *(f"atomic{name}{scope}" for name in ("CAS", "Exch", "Add", "Or") for scope in _SCOPES),
+)
 
 LOCK = Rule(
     "WARP130",
@@ -35,94 +35,16 @@ WAIT = Rule(
     by_hand="Waiting for another block or for the host is safe. Within a block, use __syncthreads().",
 )
 
-_ACQUIRE = (
-    r"\batomic(?:CAS\w*\s*\((?:[^;()]|\([^;()]*\))*?,\s*(?:-?\d+[uU]?|\w*(?:FREE|UNLOCK)\w*)\s*,\s*(?:-?\d+[uU]?|\w*LOCK\w*)"
-    r"|(?:Exch|Or)\s*\((?:[^;()]|\([^;()]*\))*?,\s*(?:1[uU]?|true|LOCKED))\s*\)"
-)
-_POLL = r"\batomic(?:CAS|Exch)\w*\s*\(|\batomic(?:Add|Or)\w*\s*\([^;]*?,\s*0[uU]?\s*\)|\bvolatile\b"
-_IDLING = r"\w*(?:sleep|threadfence|yield|backoff)\w*\s*\([^;]*\)|\bcontinue\b|\bif\s*\([^;]*\)\s*break\b"
-_CHANGED = r"(\w+)\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--)\s*(\w+)"
-_ONE_THREAD = (
-    r"(?:threadIdx\s*\.\s*[xyz]|\b(?:tid|t|tx|thid|thread_?[iI]dx?)|\b(?!\w*(?:warp|tile))\w+\s*\.\s*thread_rank\s*\(\s*\))"
-    r"\s*\)?\s*==\s*(?:0\b|blockDim)|!\s*threadIdx|\b0\s*==\s*threadIdx"
-)
-
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    if unit.words.isdisjoint({"__device__", "__global__", *_ATOMICS}):
+    if unit.words.isdisjoint(("while", "for")) or not meets_words(unit, project, _POLLS):
         return
-    volatile = set(re.findall(r"volatile\b(?<!\wvolatile)[\w\s*&]*?(\w+)\s*[=,;)\[]", unit.seen_code))
-    polls = re.compile("|".join([_POLL, *(rf"\b{name}\b" for name in volatile)]))
-    for site in unit.uses({"while", "for"}):
-        loop = loop_at(unit, site)
-        if not loop or not polls.search(unit.seen_code, *loop.whole):
-            continue
-        if lock := _lock_in(unit, loop):
-            if not _is_for_one_thread(unit, site.start):
-                message = "this lock hangs on AMD if two lanes of a wavefront, even of different warps, contend for it"
-                yield LOCK.at(unit, lock, message, subject="spin lock")
-        elif _only_waits(unit, loop, polls) and _may_be_ended_by_own_kernel(unit, loop):
-            waits_for_own_block = unit.derived(_shared_variables) & words_in(unit.seen_code[slice(*loop.whole)])
-            if waits_for_own_block or not _is_for_one_thread(unit, site.start):
-                message = "this wait hangs on AMD if the thread that ends it is in the same 64-lane wavefront"
-                yield WAIT.at(unit, site.start, message, subject="spin wait")
+    from ._spins import spins_in
 
-
-def _shared_variables(unit: CUnit) -> set[str]:
-    return set(re.findall(r"__shared__[\w\s*]*?(\w+)\s*[;,\[]", unit.seen_code))
-
-
-def _calls_by_name(unit: CUnit) -> dict[str, list[int]]:
-    calls: dict[str, list[int]] = {}
-    for call in re.finditer(r"\b(\w+)\s*\(", unit.seen_code):
-        calls.setdefault(call[1], []).append(call.start())
-    return calls
-
-
-def _may_be_ended_by_own_kernel(unit: CUnit, loop: Loop) -> bool:
-    """False for host code, and for a kernel that only ever reads what it waits for."""
-    function = device_function_at(unit, loop.whole.start)
-    if not function or "__global__" not in scopes_of(unit).head_of(function):
-        return function is not None
-    watched = words_in(unit.code[slice(*loop.whole)]) & words_in(scopes_of(unit).head_of(function))
-    rest = unit.code[function.body.start : loop.whole.start] + unit.code[loop.whole.end : function.body.end]
-    return not watched or not watched.isdisjoint(words_in(rest))
-
-
-def _changed_in(code: str) -> set[str]:
-    return {before or after for before, after in re.findall(_CHANGED, code)}
-
-
-def _lock_in(unit: CUnit, loop: Loop) -> int | None:
-    """Where a loop tries one and the same lock until it has it."""
-    attempt = re.compile(_ACQUIRE).search(unit.seen_code, *loop.whole)
-    if not attempt or unit.seen_code[lexer.skip_space_back(unit.seen_code, attempt.start()) - 1] in ";{}":
-        return None
-    if not _changed_in(unit.seen_code[slice(*loop.whole)]).isdisjoint(re.findall(r"\w+", attempt[0])):
-        return None  # it probes one place after another
-    is_innermost = not re.search(r"\b(?:while|for|do)\b", unit.seen_code[loop.body.start : attempt.start()])
-    condition = unit.seen_code[slice(*loop.condition)]
-    goes_on_until_done = loop.condition.holds(attempt.start()) or not re.search(r"[<>]", condition.replace("->", ""))
-    return attempt.start() if is_innermost and goes_on_until_done else None
-
-
-def _only_waits(unit: CUnit, loop: Loop, polls: re.Pattern[str]) -> bool:
-    code = unit.seen_code
-    statements = re.split(r"[;{}]", re.sub(_IDLING, "", code[slice(*loop.body)]))
-    reads = [each for each in statements if each.strip()]
-    if not all(re.fullmatch(r"\s*\w+\s*=[^=].*", each, re.DOTALL) and polls.search(each) for each in reads):
-        return False
-    # A compare-and-swap loop that feeds what it read into the next attempt always gets somewhere.
-    attempts = " ".join(re.findall(r"atomicCAS[^;]*", code[slice(*loop.whole)]))
-    retries = not _changed_in(code[slice(*loop.whole)]).isdisjoint(re.findall(r"\w+", attempts))
-    return not retries and "<" not in code[loop.whole.start : loop.body.start].partition(";")[2]
-
-
-def _is_for_one_thread(unit: CUnit, offset: int, follow_calls: bool = True) -> bool:
-    if any(re.search(_ONE_THREAD, each) and "||" not in each for each in conditions_around(unit, offset)):
-        return True
-    function = device_function_at(unit, offset)
-    name = re.findall(r"(\w+)\s*\(", scopes_of(unit).head_of(function)) if function and follow_calls else []
-    mentions = unit.derived(_calls_by_name).get(name[-1], []) if name else []
-    calls = [start for start in mentions if scopes_of(unit).function_at(start)]
-    return bool(calls) and all(_is_for_one_thread(unit, start, follow_calls=False) for start in calls)
+    for offset, is_lock in spins_in(unit, project):
+        if is_lock:
+            message = "this lock hangs on AMD if two lanes of a wavefront, even of different warps, contend for it"
+            yield LOCK.at(unit, offset, message, subject="spin lock")
+        else:
+            message = "this wait hangs on AMD if the thread that ends it is in the same 64-lane wavefront"
+            yield WAIT.at(unit, offset, message, subject="spin wait")

@@ -1,13 +1,13 @@
 """Where using all 64 lanes would be faster."""
 
-import re
 from collections.abc import Iterator
 
-from porter.frontends.c.scopes import scopes_of
+from porter.frontends.c.syntax.nodes import Form, Statement
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit, Launch
 from porter.ir.findings import Finding, Rule, Severity
-from porter.vendors.definitions import constant_value
 from porter.vendors.project import Project
+from porter.vendors.types import constants_in
 
 from ._awareness import assumes_warps
 from ._names import SHUFFLES, ported
@@ -48,9 +48,16 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 def _has_blocks_of_one_warp(unit: CUnit, project: Project, launch: Launch) -> bool:
     blocks, threads, *_ = [*(unit.code[slice(*each)] for each in launch.configuration), "", ""]
-    return blocks != "1" and (threads == "32" or (threads.isupper() and constant_value(threads, unit, project) == 32))
+    if blocks == "1" or not threads.isupper():
+        return blocks != "1" and threads == "32"
+    return constants_in(unit, project).value(syntax_of(unit).expression_over(launch.configuration[1])) == 32
 
 
 def _is_in_halving_loop(unit: CUnit, offset: int) -> bool:
-    before = scopes_of(unit).code[max(offset - 200, 0) : offset]
-    return bool(re.search(r"(?:/=\s*2|>>=\s*1)\s*\)[\s{]*[^;{}]*\Z", before))
+    around = (each for each in syntax_of(unit).node_at(offset).ancestors() if isinstance(each, Statement))
+    steps = (each.clauses[-1].expression for each in around if each.kind is Form.FOR and each.clauses)
+    return any(
+        (each.operator, each.operands[-1].text) in (("/=", "2"), (">>=", "1"))
+        for each in steps
+        if each and each.operands
+    )

@@ -67,5 +67,10 @@ def type_of_literal(literal: str) -> tuple[str, int]:
         return "char", int(literal.endswith('"'))
     if integer := _INTEGER.fullmatch(literal.replace("'", "")):
         suffix = integer[2].lower()
+        is_decimal = integer[1].isdigit() and integer[1][0] != "0"
+        value = integer_value(literal) or 0
+        if "l" not in suffix and value >> 31:  # it takes the first type that holds it
+            is_unsigned = "u" in suffix or not is_decimal
+            suffix = "u" if is_unsigned and not value >> 32 else f"{suffix}l"
         return spelled_once(" ".join({"u": "unsigned", "l": "long"}[letter] for letter in suffix)), 0
     return {"f": "float", "l": "long double"}.get(literal[-1].lower(), "double"), 0

@@ -1,0 +1,143 @@
+"""Finds the barriers and exchanges at which threads are to meet from different branches."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from porter.analysis.device.calls import CallGraph
+from porter.analysis.device.conditions import leaves_by_first_branch
+from porter.analysis.device.threads import WARP, WAVEFRONT, groups_of, runs_of
+from porter.frontends.c.syntax.nodes import Expression, Form, Op, Statement
+from porter.frontends.c.syntax.tree import is_function, syntax_of, unit_of
+from porter.frontends.c.unit import CUnit
+from porter.ir.source import Site, Span
+from porter.vendors.call_graph import call_graph_of
+from porter.vendors.project import Project
+
+from ._names import BARRIERS, EXCHANGES
+from ._wrappers import wrappers_of
+
+_ALL_LANES = (1 << WARP) - 1
+_PARTING = re.compile(r"else\b|return\b|case\b|default\b")
+
+
+class Meeting(NamedTuple):
+    """What two calls must share to be partners."""
+
+    name: str  # of the exchange; empty for a barrier
+    lanes: int = _ALL_LANES
+
+
+class Split(NamedTuple):
+    offset: int
+    is_barrier: bool
+    is_certain: bool  # False if the branch depends on data
+
+
+def splits_in(unit: CUnit, project: Project) -> Iterator[Split]:
+    graph = call_graph_of(project)
+    sites = unit.sites({*EXCHANGES, *BARRIERS, "sync", *project.shared(_meeting_routines)}, unit.seen_code)
+    reported = set()
+    for statement in _branching_between(unit, sites):
+        ways = [[site for site in sites if way.holds(site.start)] for way in _ways_on(statement)]
+        if not statement.condition or sum(map(bool, ways)) < 2:
+            continue
+        meetings = [{each: site for site in reversed(way) for each in _meetings_at(graph, unit, site)} for way in ways]
+        for one, other in combinations(meetings, 2):
+            for meeting in sorted(one.keys() & other.keys()):
+                offset = one[meeting].start
+                is_certain = (
+                    _is_split(graph, statement, statement.condition, meeting) if offset not in reported else None
+                )
+                if is_certain is not None:
+                    reported.add(offset)
+                    yield Split(offset, not meeting.name, is_certain)
+
+
+def _meeting_routines(project: Project) -> set[str]:
+    return wrappers_of(project, {*EXCHANGES, *BARRIERS}, lambda unit, site: True)
+
+
+def _branching_between(unit: CUnit, sites: list[Site]) -> Iterator[Statement]:
+    """The `if`s and `switch`es that may part two sites. Words between them find these, and nothing else is read."""
+    found: dict[Statement, None] = {}
+    for one, other in pairwise(sites):
+        if not _PARTING.search(unit.seen_code, one.end, other.start) or not _share_a_function(unit, one, other):
+            continue
+        for outer in syntax_of(unit).node_at(one.start).ancestors():
+            if is_function(outer):
+                break
+            if isinstance(outer, Statement) and outer.kind in (Form.IF, Form.SWITCH):
+                found[outer] = None
+    return iter(found)
+
+
+def _share_a_function(unit: CUnit, one: Site, other: Site) -> bool:
+    """As far as the statements outside functions show."""
+    nodes = syntax_of(unit).path_to(one.start)
+    next(nodes)
+    outermost = next(nodes, None)
+    return outermost is not None and outermost.span.holds(other.start)
+
+
+def _ways_on(statement: Statement) -> list[Span]:
+    """After a first branch that leaves, the other way is the rest of the block."""
+    body = statement.body
+    if not body:
+        return []
+    if statement.kind is Form.SWITCH:
+        starts = [each.start for each in body.statements if each.kind is Form.CASE]
+        return [Span(*each) for each in pairwise([*starts, body.end])]
+    if statement.otherwise:
+        return [body.span, statement.otherwise.span]
+    return (
+        [body.span, Span(body.end, statement.parent.end)]
+        if statement.parent and leaves_by_first_branch(statement)
+        else []
+    )
+
+
+def _meetings_at(graph: CallGraph, unit: CUnit, site: Site) -> set[Meeting]:
+    name = syntax_of(unit).name_at(site)
+    use = name.call or name if name else None
+    calls = (each for each in graph.run_by(use) if each.kind is Op.CALL) if use else ()
+    return set(filter(None, (_meeting(graph, call) for call in calls)))
+
+
+def _meeting(graph: CallGraph, call: Expression) -> Meeting | None:
+    if call.name in BARRIERS or (call.name == "sync" and _is_on_block(graph, call)):
+        return Meeting("")
+    if call.name not in EXCHANGES:
+        return None
+    if not call.arguments:
+        return Meeting(EXCHANGES[call.name])
+    mask = call.arguments[0]
+    lanes = graph.files.constants(unit_of(call)).value(mask)
+    if lanes is None and re.search(r"(?i)full|all|final", mask.text):
+        lanes = _ALL_LANES
+    return None if lanes is None else Meeting(EXCHANGES[call.name], lanes & _ALL_LANES)
+
+
+def _is_on_block(graph: CallGraph, call: Expression) -> bool:
+    """Of `group.sync()` or `sync(group)`."""
+    callee = call.operands[0]
+    groups = callee.operands if callee.kind is Op.MEMBER else call.arguments
+    declared = [each for group in groups if group.kind is Op.NAME for each in graph.meanings(group)]
+    return any(re.search(r"thread_block\b", each.text) and "tile" not in each.text for each in declared or groups)
+
+
+def _is_split(graph: CallGraph, statement: Statement, condition: Expression, meeting: Meeting) -> bool | None:
+    """True if threads that share a program counter part here, False if their data decides, None if they do not."""
+    answer = None
+    for run in runs_of(graph, statement):
+        values = run.values(condition)
+        if statement.kind is Form.IF:
+            values = [int(bool(each)) if isinstance(each, int) else each for each in values]
+        threads = {each for each in run.threads_at(statement) if meeting.lanes >> each % WARP & 1}
+        for group in groups_of(threads, WARP if meeting.name else WAVEFRONT):
+            distinct = {values[each] for each in group}
+            if sum(isinstance(each, int) for each in distinct) > 1:
+                return True
+            answer = False if len(distinct) > 1 else answer
+    return answer
