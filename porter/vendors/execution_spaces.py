@@ -20,7 +20,7 @@ class Space(Flag):
     BOTH = HOST | DEVICE
 
 
-MACRO_FOR = {Space.DEVICE: "PORTER_DEVICE", Space.BOTH: "PORTER_HOST_DEVICE"}
+MACRO_FOR = {Space.DEVICE: "PORTER_ON_DEVICE", Space.BOTH: "PORTER_HOST_DEVICE"}
 QUALIFIERS = {
     "__host__": Space.HOST,
     "__device__": Space.DEVICE,

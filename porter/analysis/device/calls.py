@@ -12,7 +12,7 @@ from porter.memo import Memo
 Routine = Declared | Root  # a function, or the body of a macro
 
 _MENTIONS_KEPT = 64
-_ON_GPU = frozenset({"__global__", "__device__", "PORTER_DEVICE", "PORTER_HOST_DEVICE"})
+_ON_GPU = frozenset({"__global__", "__device__", "PORTER_ON_DEVICE", "PORTER_HOST_DEVICE"})
 
 
 def routine_at(node: Node) -> Routine | None:

@@ -1,8 +1,8 @@
 /* Where nvcc works out for itself that a function runs on the GPU, clang must be told. */
 #ifdef __HIP__
-#define PORTER_DEVICE __device__
+#define PORTER_ON_DEVICE __device__
 #define PORTER_HOST_DEVICE __host__ __device__
 #else
-#define PORTER_DEVICE
+#define PORTER_ON_DEVICE
 #define PORTER_HOST_DEVICE
 #endif
