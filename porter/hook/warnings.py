@@ -32,7 +32,7 @@ def warnings(analysis: Analysis, everything: bool) -> Iterator[Finding]:
             findings = [finding for finding in findings if finding not in file.remembered]
         if not findings or project.support.owns(file.path):
             continue
-        if not everything and hip_twin(file.path, repository_of(os.path.dirname(os.path.abspath(file.path)))):
+        if not everything and hip_twin(project, file.path, repository_of(os.path.dirname(os.path.abspath(file.path)))):
             continue
         if everything:
             yield from findings

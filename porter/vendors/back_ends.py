@@ -2,9 +2,9 @@
 
 import os
 import re
-from functools import cache
 
 from porter.paths import start_of
+from porter.project.view import ProjectView
 
 _LIBRARY = "(?=blas|fft|rand|sparse|solver)"
 _NVIDIA_IN_A_NAME = re.compile(rf"cuda|CUDA|Cuda|nvidia|NVIDIA|cu{_LIBRARY}")
@@ -13,29 +13,22 @@ _SOURCE_SUFFIXES = (".hip", ".c", ".cc", ".cpp", ".cxx", ".cu", ".cuh", ".h", ".
 _MOST_FILES_READ = 20
 
 
-def hip_twin(path: str, top: str) -> str | None:
+def hip_twin(project: ProjectView, path: str, top: str) -> str | None:
     """Such as hip/ for cuda/copy.cu, or copy.hip for copy.cu. Only names below the folder `top` count."""
     if not (path.endswith((".cu", ".cuh")) or _NVIDIA_IN_A_NAME.search(path)):
         return None
-    return _twin_at_or_above(path, os.path.abspath(top), os.getcwd())
+    return project.shared(_twin_at_or_above, path, os.path.abspath(top))
 
 
-@cache
-def _twin_at_or_above(path: str, top: str, working_directory: str) -> str | None:
-    if not os.path.basename(path) or os.path.join(working_directory, path) == top:
+def _twin_at_or_above(project: ProjectView, path: str, top: str) -> str | None:
+    if not os.path.basename(path) or os.path.abspath(path) == top:
         return None
-    return _twin_beside(path) or _twin_at_or_above(os.path.dirname(path), top, working_directory)
+    return _twin_beside(project, path) or project.shared(_twin_at_or_above, os.path.dirname(path), top)
 
 
-def forget_folders() -> None:
-    """Each analysis looks at the disk afresh."""
-    for function in (_twin_at_or_above, _amd_entries, _is_twin):
-        function.cache_clear()
-
-
-def _twin_beside(path: str) -> str | None:
+def _twin_beside(project: ProjectView, path: str) -> str | None:
     folder, name = os.path.split(path)
-    entries = _amd_entries(os.path.abspath(folder))
+    entries = project.shared(_amd_entries, os.path.abspath(folder))
     if not entries:
         return None
     stem, suffix = (name, "") if os.path.isdir(path) else os.path.splitext(name)
@@ -50,8 +43,7 @@ def _twin_beside(path: str) -> str | None:
     return None
 
 
-@cache
-def _amd_entries(folder: str) -> dict[str, list[str]]:
+def _amd_entries(_: ProjectView, folder: str) -> dict[str, list[str]]:
     """Those that have AMD in their name, by their stem with a star in its place."""
     entries: dict[str, list[str]] = {}
     try:
@@ -65,7 +57,6 @@ def _amd_entries(folder: str) -> dict[str, list[str]]:
     return entries
 
 
-@cache
 def _is_twin(twin: str, original: str) -> bool:
     if not os.path.isdir(original):
         return twin.endswith(_SOURCE_SUFFIXES) and _uses_hip(twin)

@@ -12,7 +12,7 @@ from porter.project.view import ProjectView
 from porter.settings import Settings
 from porter.sites.profiles import Profile, load_profile
 from porter.vendors.amd_build import AmdBuild
-from porter.vendors.back_ends import forget_folders, hip_twin
+from porter.vendors.back_ends import hip_twin
 from porter.vendors.catalog import catalog_of
 from porter.vendors.earlier_ports import as_ported_earlier
 from porter.vendors.project_switches import switch_uses_in, switches_of
@@ -50,8 +50,7 @@ class Project(ProjectView):
         if paths:
             _ = self.catalog.names, self.catalog.targets  # loaded here, so that workers inherit them
         index, uses = self._build_index(self.catalog, switch_uses_in)
-        forget_folders()
-        nvidia_side = self.nvidia_side = index.unseen_files({path for path in paths if hip_twin(path, self.root)})
+        nvidia_side = self.nvidia_side = index.unseen_files({path for path in paths if hip_twin(self, path, self.root)})
         self._reconfigure(AmdBuild(self.catalog, self.rocm, None, nvidia_side), lambda unit: unit.path in nvidia_side)
         self.switches = switches_of(self, index, {path: each for path, each in uses.items() if any(each)})
         followed = {name for names in self.switches for name in names}

@@ -30,7 +30,7 @@ HAS_HIP_TWIN = Rule(
 
 
 def check(unit: Source, project: Project) -> Iterator[Fact | Finding]:
-    twin = hip_twin(unit.path, project.root)
+    twin = hip_twin(project, unit.path, project.root)
     if twin and (unit.path in project.nvidia_side or not isinstance(unit, CUnit)):
         yield fact("back-end", "hip", unit, 0, twin)
         yield HAS_HIP_TWIN.at(unit, unit.start, f"left as it is: its HIP twin is {twin}")
