@@ -35,7 +35,7 @@ class DeclarationReader(HeadReader, ABC):
         if found and template is not None:
             found[0].template = template
             found[0].start = next(each.start for each in tokens if each.text == "template")
-            found[0].read_later(lambda: template or ())
+            found[0].adopt_first(template)
         return found
 
     def closure(self, tokens: Sequence[Token]) -> Declared:

@@ -102,6 +102,10 @@ class Node:
             child.parent = self
         self._children = (*self._children, *adopted) if self._children else adopted
 
+    def adopt_first(self, children: Sequence["Node"]) -> None:
+        later, self._children = self._children, ()
+        self.adopt([*children, *later])
+
     def read_later(self: _Node, read: Callable[[], Iterable["Node"]]) -> _Node:
         """`read` gives the children that come before or after those adopted so far."""
         self._unread = read
