@@ -1,5 +1,6 @@
 """A file's bytes, addressed by offset."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Collection
 from enum import Enum
@@ -15,6 +16,7 @@ BYTE_EXACT = "latin-1"
 BYTE_ORDER_MARK = "\xef\xbb\xbf"
 
 _WORD_CHARACTERS = "".join(filter(str.isalnum, map(chr, range(128)))) + "_"
+_TELLING_PREFIX = 3
 _WORDS_ONLY = bytes(byte if chr(byte) in _WORD_CHARACTERS else ord(" ") for byte in range(256))
 
 
@@ -138,6 +140,9 @@ class Source(Memo):
 def _occurrences(names: set[str], view: str) -> list[Site]:
     # Searching for the shared beginning is far quicker than an alternation of the names.
     prefix = commonprefix(list(names)) if len(names) > 1 else min(names)
+    if len(prefix) < _TELLING_PREFIX:  # which most words hold
+        matches = re.finditer(rf"{prefix}\b(?<!\w{prefix})", view, re.ASCII)
+        return [Site(*match.span(), prefix) for match in matches]
     longest = max(map(len, names)) + 1
     found = []
     start = view.find(prefix)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from porter.frontends.c.syntax.edits import prefixed
 from porter.frontends.c.syntax.expected import expected_type
+from porter.frontends.c.syntax.holders import Holders
 from porter.frontends.c.syntax.nodes import Expression, Op
 from porter.frontends.c.syntax.scalars import INTEGERS, integer_value
 from porter.frontends.c.syntax.types import Types
@@ -11,7 +12,7 @@ from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.vendors.project import Project
 from porter.vendors.styles import respelled, spelling
-from porter.vendors.types import holders_of, types_in
+from porter.vendors.types import types_in, types_in_sight
 
 AS_INTEGER = Rule(
     "CUDA125",
@@ -34,7 +35,8 @@ _COMPARISONS = "== != < > <= >=".split()
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     types = types_in(unit, project)
     computations: dict[Expression, str] = {}
-    for value in holders_of(unit, project, _HANDLES).values:
+    handles = types_in_sight(unit, project) & _HANDLES
+    for value in Holders(unit, types.names, handles, with_arguments=False).values:
         handle = next((each.name for each in types.possible(value) if each.is_one_of(_HANDLES)), "")
         if handle and (computation := _computation(types, value)):
             computations.setdefault(computation, handle)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from porter.frontends.c.syntax.declared_types import UNKNOWN, Type
 from porter.frontends.c.syntax.expected import data_members, expected_type, is_aggregate
-from porter.frontends.c.syntax.nodes import Entity, Expression, Op
+from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Node, Op
+from porter.frontends.c.syntax.scalars import SIZES
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
@@ -40,10 +41,23 @@ _ZERO = r"0(?:\.0*)?[fFuUlL]*"
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     if unit.suffix == ".c" or types_in_sight(unit, project).isdisjoint(_LENGTHS):  # in C, HIP's vectors are plain too
         return
-    for braces in re.finditer(_INNERMOST_LIST, unit.seen_code):
-        values = syntax_of(unit).expression_at(braces.start())
-        if values and values.kind is Op.LIST and values.arguments and unit.derived(_is_cuda, project):
-            yield from _check_list(unit, types_in(unit, project), values)
+    syntax, types = syntax_of(unit), types_in(unit, project)
+    offset = 0
+    while braces := re.compile(_INNERMOST_LIST).search(unit.seen_code, offset):
+        offset = braces.end()
+        table = next((each for each in syntax.path_to(braces.start()) if _is_table_of_numbers(types, each)), None)
+        values = None if table else syntax.expression_at(braces.start())
+        if table:
+            offset = max(offset, table.end)
+        elif values and values.kind is Op.LIST and values.arguments and unit.derived(_is_cuda, project):
+            yield from _check_list(unit, types, values)
+
+
+def _is_table_of_numbers(types: Types, node: Node) -> bool:
+    """Such a table may be long, and need not be read."""
+    if not isinstance(node, Declared) or not (node.extents or node.kind is Entity.ENUM):
+        return False
+    return node.kind is Entity.ENUM or all(each.name in SIZES for each in types.options(node))
 
 
 def _check_list(unit: CUnit, types: Types, values: Expression) -> Iterator[Finding]:

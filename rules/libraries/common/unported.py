@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from porter.frontends.c import lexer
 from porter.frontends.c.conditions import condition_of
+from porter.frontends.c.declarations import could_be_declared
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Language, Site, Span
@@ -33,12 +35,9 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         names = {name for name in candidates if re.fullmatch(pack.library["names"], name)}
         sites = [site for site in unit.uses(names) if _is_used_as_api(unit, site)]
         if sites and sees_library(project, project.index.visible_from(unit), pack.name):
+            foreign = {name for name in {site.name for site in sites} if not _is_own(unit, project, name)}
             dead = _dead_branches(unit, pack)
-            sites = [
-                site
-                for site in sites
-                if not _is_own(unit, project, site) and not any(b.holds(site.start) for b in dead)
-            ]
+            sites = [site for site in sites if site.name in foreign and not any(b.holds(site.start) for b in dead)]
             yield from _one_a_line(unit, pack, sites)
 
 
@@ -65,11 +64,17 @@ def _libraries_in_use(project: Project) -> tuple[list[Pack], re.Pattern[str]]:
     return packs, re.compile(f" ({'|'.join(pack.library['names'] for pack in packs)}) ")
 
 
-def _is_own(unit: CUnit, project: Project, site: Site) -> bool:
+def _is_own(unit: CUnit, project: Project, name: str) -> bool:
     """A namespace does not count, since libraries expect theirs to be reopened."""
     names = names_in(unit, project)
-    is_namespace = site.name.isalnum() and site.name.islower()
-    return not is_namespace and (bool(names.macros(site.name)) or not names.outside_at(unit, site))
+    if name.isalnum() and name.islower():
+        return False
+    files = (each for units in names.files_with(name) for each in units)
+    return bool(names.macros(name)) or any(each.derived(_declares, name) for each in files)
+
+
+def _declares(unit: CUnit, name: str) -> bool:
+    return any(could_be_declared(unit, site) and syntax_of(unit).declared_at(site.start) for site in unit.uses({name}))
 
 
 def _dead_branches(unit: CUnit, pack: Pack) -> list[Span]:
