@@ -200,3 +200,10 @@ def test_source_that_a_link_makes_cuda_builds_both_ways(tree, on_amd):
     port(tree, "all:\n\tnvcc -c cpu/flux_gpu.cu\n")
     run("make", env=on_amd)
     run("g++", "-fsyntax-only", "cpu/flux.cpp")
+
+
+def test_pkg_config_knows_cudas_packages_of_any_version(tree, on_amd):
+    tree.write("main.cpp", HOST)
+    port(tree, "NVCC = nvcc\nL := $(shell pkg-config --libs cudart-7.5)\napp:\n\tg++ main.cpp $(L) -o app\n")
+    run("make", env=on_amd)
+    assert b"libamdhip64" in (tree.root / "app").read_bytes()

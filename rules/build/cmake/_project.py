@@ -7,25 +7,21 @@ from collections.abc import Iterable
 from porter.frontends.cmake.commands import Argument, Command, commands_of
 from porter.ir.findings import Edit, Finding, Rank, Rule
 from porter.ir.source import BYTE_EXACT, Language, Source
+from porter.toolchain.amd_builds import builds_for_amd
 from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
 
 SUPPORT_FILE = "porter_gpu.cmake"
-_HAS_AMD_BUILD = re.compile(
-    r"(?im)^[^#\n]*?(?:(?:enable_language|find_package)\s*\(\s*hip|project\s*\(\s*\S+\s[^)]*\bHIP\b|\bhip::|\bhip_add_"
-    r"|\bCMAKE_HIP_|\bhipcc\b|--offload-arch|\b\w*(?:use|enable|with)_(?:hip|rocm)\b)"
-)
 _CMAKES_OWN_MODULE = re.compile(r"(?:^|/)(?:FindCUDA(?:Toolkit)?|FindOpenACC|select_compute_arch)\.cmake$|/FindCUDA/")
 
 
 def _folders_with_an_amd_build(project: Project) -> set[str]:
     """A module speaks for the nearest CMakeLists.txt above it."""
     lists = {os.path.dirname(path) for path in project.paths(Language.CMAKE) if path.lower().endswith("lists.txt")}
-    mentions = (unit for unit in project.units(Language.CMAKE) if re.search("(?i)hip|rocm|offload-arch", unit.text))
     return {
         next((folder for folder in _folders_above(unit.path) if folder in lists), os.path.dirname(unit.path))
-        for unit in mentions
-        if _HAS_AMD_BUILD.search(unit.text) and SUPPORT_FILE not in unit.text
+        for unit in project.units(Language.CMAKE)
+        if builds_for_amd(unit.text)
     }
 
 

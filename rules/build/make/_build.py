@@ -10,15 +10,15 @@ from porter.frontends.make.statements import Kind, Statement
 from porter.frontends.make.words import Word, shell_commands, words_of
 from porter.ir.source import Language, Source
 from porter.toolchain import compilers, flags
+from porter.toolchain.amd_builds import builds_for_amd
 from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
 
 from ._files import Makefiles
-from ._switch import OFFLOAD_COMPILERS, OWN_VARIABLES, is_ported
+from ._switch import OFFLOAD_COMPILERS, OWN_VARIABLES
 from ._systems import statements_on_linux
 from ._variables import BUILT_IN, NVCC_NAME, Variables, names_in
 
-_HAS_AMD_BUILD = re.compile(r"\bhipcc\b|\bHIPCC\b|\bamd(?:clang|flang)|--offload-arch|amdgcn|__HIP_PLATFORM")
 _COMPILER_NAME = re.compile(r"(?:\w*_|MPI|HOST|NV)?(?:CC|CXX|FC|F77|F90|FTN|LD|LINK(?:ER|\.\w+)?)")
 _IMPLICIT_FLAGS = ["CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS"]
 _BEHIND_DASH_L = re.compile(r"(?:-l|addprefix -l ?, *|%,-l%, *)\$[({](\w+)[)}]|\$[({](\w+):%=-l%")
@@ -202,9 +202,7 @@ class Build:
 
 
 def _builds_for_amd(unit: Source) -> bool:
-    if is_ported(unit) or not _HAS_AMD_BUILD.search(unit.text):
-        return False
-    return any(_HAS_AMD_BUILD.search(f"{each.name} {each.text}") for each in unit.derived(statements_on_linux))
+    return builds_for_amd(unit.text)
 
 
 def build_of(unit: Source, project: Project) -> Build | None:

@@ -37,14 +37,14 @@ def _over(statement: Statement, match: re.Match[str], text: str) -> Edit:
 
 
 def _lookups(unit: Source, statement: Statement) -> Iterator[Finding]:
-    if "nvcc" not in statement.text:
+    if "nvcc" not in statement.text and "pkg-config" not in statement.text:
         return
     for match in _LOOKS_FOR_NVCC.finditer(statement.text) if statement.kind is not Kind.RULE else ():
         edit = _over(statement, match, switched("$(HIP_NVCC)", match[1]))
         yield rules.COMPILER.at(unit, edit.start, "on AMD, look for nvcc's stand-in", [edit])
     for match in _SHELL.finditer(statement.text):
         call = references(statement.text, match.start())[:1]
-        if call and re.search(r"(?<![\w/])nvcc\b", statement.text[slice(*call[0])]):
+        if call and re.search(r"(?<![\w/])nvcc\b|pkg-config.*\scu[a-z]", statement.text[slice(*call[0])]):
             edit = Edit.insert(statement.body.start + match.end(), "$(WITH_NVCC) ")
             yield rules.COMPILER.at(unit, edit.start, "on AMD, this command finds nvcc's stand-in", [edit])
 

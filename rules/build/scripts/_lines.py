@@ -6,14 +6,13 @@ from collections.abc import Iterator
 
 from porter.frontends.make.words import Word
 from porter.ir.source import Language, Source
+from porter.toolchain.amd_builds import builds_for_amd
 from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
 
 _LINE = r"(?m)^[ \t]*(?!#|dnl\b)((?:[^\\\n]+|\\\r?\n|\\)+)"
 _SHOWN_TEXT = r"""(?m)^[ \t]*cat[ \t]*<<-?[ \t]*['"]?(\w+)['"]?\r?\n(?:.*\n){0,500}?[ \t]*\1\b"""
 BEFORE_A_PROGRAM = re.compile(r"\w+=.*|time|srun|s?ccache|exec|env|then|else|do|if|!", re.S)
-_HAS_AMD_BUILD = r"(?m)^[^#\n]*(?:\bhipcc\b|rocm|--offload-arch|amdgpu_target|\bamd(?:clang|flang))"
-_BUILDS_FOR_AMD = r"hipcc\b|--offload-arch|gfx9\w\w\b|craype-accel-amd"
 
 
 def lines_of(unit: Source) -> Iterator[Word]:
@@ -32,21 +31,15 @@ def program_among(words: list[Word]) -> Word | None:
 
 def has_work(unit: Source, project: Project) -> bool:
     use = project.shared(BuildNeeds)
-    if _has_amd_build(unit) or not (use.wants_hip or use.wants_offload):
+    if builds_for_amd(unit.text) or not (use.wants_hip or use.wants_offload):
         return False
-    if unit.language is not Language.SCRIPT:
+    if unit.language is not Language.SCRIPT or "porter_nvcc.sh" in unit.text:
         return True
     # Where there is a script for each machine, users take the one for AMD.
     folders = {os.path.dirname(unit.path), "" if project.root == "." else project.root}
     return not project.switches.of_vendors and folders.isdisjoint(project.shared(_folders_for_amd))
 
 
-def _has_amd_build(unit: Source) -> bool:
-    lower = unit.text.lower()
-    return any(sign in lower for sign in ("hipcc", "rocm", "offload", "amd")) and bool(re.search(_HAS_AMD_BUILD, lower))
-
-
 def _folders_for_amd(project: Project) -> set[str]:
     units = project.units(Language.SCRIPT, Language.MAKE, Language.CMAKE)
-    by_hand = (unit for unit in units if "OFFLOAD_ARCH" not in unit.text)  # which is porter's own mark
-    return {os.path.dirname(unit.path) for unit in by_hand if re.search(_BUILDS_FOR_AMD, unit.text)}
+    return {os.path.dirname(unit.path) for unit in units if builds_for_amd(unit.text)}

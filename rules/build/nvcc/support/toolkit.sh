@@ -39,6 +39,7 @@ make_toolkit() {
   # Builds tell a toolkit by these. As CUDA's own, they are only found by those who name the folder.
   for header in cuda.h cuda_runtime.h cuda_runtime_api.h; do echo '#include <hip/hip_runtime.h>' >"$draft/include/$header"; done
   fill_libraries "$draft"
+  fill_packages "$draft"
   mkdir "$draft/targets" && ln -s .. "$draft/targets/$(uname -m)-linux"
   mv -T "$draft" "$toolkit" 2>/dev/null || rm -rf "$draft" # a parallel build got there first
 }
@@ -68,6 +69,25 @@ fill_libraries() {
   ln -s lib64 "$1/lib" && ln -s . "$1/lib64/stubs"
   # A build node may lack the driver's libraries, which the runtime only needs when it runs.
   echo "-L$toolkit/lib64 -L$rocm_lib $(printf -- '-Wl,-rpath,%s ' "${rpaths[@]}")-Wl,--allow-shlib-undefined" >"$1/ldflags"
+}
+
+# CUDA's packages for pkg-config have its version in their names, so a wrapper takes that off.
+fill_packages() {
+  local real pair names=''
+  real=$(command -v pkg-config) && [[ $real != *porter_toolkit/* ]] || return 0
+  mkdir "$1/pkgconfig"
+  for pair in "${library_twins[@]}"; do
+    names+="|${pair%=*}"
+    printf 'Name: %s\nDescription: ROCm in its place\nVersion: %s\nCflags: -I%s -D__HIP_PLATFORM_AMD__\nLibs: %s -l%s\n' \
+      "${pair%=*}" "$cuda_version" "$toolkit/include" "$(<"$1/ldflags")" "${pair#*=}" >"$1/pkgconfig/${pair%=*}.pc"
+  done
+  cat >"$1/bin/pkg-config" <<END
+#!/bin/bash
+names='^(${names#|})-[0-9.]+$' words=()
+for word; do [[ \$word =~ \$names ]] && word=\${BASH_REMATCH[1]}; words+=("\$word"); done
+PKG_CONFIG_PATH=$toolkit/pkgconfig:\${PKG_CONFIG_PATH:-} exec "$real" "\${words[@]}"
+END
+  chmod +x "$1/bin/pkg-config"
 }
 
 export_line() { printf "export %s='%s'\n" "$1" "${2//\'/\'\\\'\'}"; }
