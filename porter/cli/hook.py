@@ -6,34 +6,35 @@ from collections import defaultdict
 from typing import Any
 
 from porter.cli.options import SHARED_OPTIONS, settings_for
-from porter.engine.analysis import analyse
+from porter.discovery.languages import language_by_name
+from porter.engine.analysis import Analysis, analyse
 from porter.engine.own_rules import NOT_ANALYSED
 from porter.hook import added_lines
 from porter.hook.warnings import packs_worth_running, warnings
 from porter.ir.findings import Finding
+from porter.ir.source import Language
 from porter.output.text import counted, one_line, printable
+from porter.settings import Settings
+
+_BUILDS = (Language.MAKE, Language.CMAKE, Language.BUILD, Language.SCRIPT)
 
 
 def run_hook(arguments: list[str]) -> int:
     values: dict[str, Any] = defaultdict(lambda: None, _parse(arguments))
     paths = values["files"] or ["."]
     settings = settings_for(paths, values)
-    analysis = (
-        analyse(paths, settings)
-        if values["all"]
-        else analyse(paths, settings, packs_for=packs_worth_running, quick=True)
-    )
-    findings = list(warnings(analysis, values["all"]))
+    analyses = [_analysis(group, settings, values["all"]) for group in _groups(paths)]
+    findings = [finding for analysis in analyses for finding in warnings(analysis, values["all"])]
     if path := values["write_baseline"]:
         from porter.hook.baseline import write_baseline
 
-        write_baseline(path, findings, analysis.project)
+        write_baseline(path, findings, [each for analysis in analyses for each in analysis.project.asked])
         print(printable(f"{path} now accepts these {counted(len(findings), 'finding')}."))
         return 0
     if baseline := values["baseline"] or (settings.baseline and os.path.join(settings.folder, settings.baseline)):
         from porter.hook.baseline import not_in_baseline
 
-        findings = not_in_baseline(baseline, findings, analysis.project)
+        findings = not_in_baseline(baseline, findings)
     if findings and (changes := _changes(values)):
         added = added_lines.added_lines(changes)
         findings = [finding for finding in findings if _is_on_added_line(finding, added)]
@@ -43,6 +44,18 @@ def run_hook(arguments: list[str]) -> int:
         lines = list(map(one_line, findings))
     sys.stdout.buffer.write("".join(line + "\n" for line in lines).encode())
     return int(bool(findings) and not values["exit_zero"])
+
+
+def _groups(paths: list[str]) -> list[list[str]]:
+    """The few sources of a commit say nothing of what the build compiles, so build files are judged on their own."""
+    builds = [path for path in paths if language_by_name(path) in _BUILDS and os.path.isfile(path)]
+    return [group for group in ([path for path in paths if path not in builds], builds) if group]
+
+
+def _analysis(paths: list[str], settings: Settings, everything: bool) -> Analysis:
+    return (
+        analyse(paths, settings) if everything else analyse(paths, settings, packs_for=packs_worth_running, quick=True)
+    )
 
 
 def _parse(arguments: list[str]) -> dict[str, Any]:

@@ -18,10 +18,10 @@ _SIGNS = {
     r"__(?:global|device|shared|syncthreads|shfl|ballot|kernel)": r"__(?:global|device|shared)__|__kernel\s+void"
     r"|__(?:syncthreads|shfl\w*|ballot\w*)\s*\(",
     r"(?:thread|block)Idx ": r"(?:thread|block)Idx(?:\(\))?\.[xyz]\b",
-    r"cuda[A-Z][a-z]": r"cuda[A-Z][a-z]\w+\s*\(",
+    r"cuda[A-Z][a-z]": r"cuda(?:Malloc|Memcpy|Free|[A-Z][a-z]\w+\s*\()",
     r"cu(?:blas|fft|rand|sparse|solver|dnn|Mem|Launch|Module|Ctx)[A-Z]": r"cu(?:blas|fft|rand|sparse|solver|dnn|Mem"
     r"|Launch|Module|Ctx)[A-Z]\w*\s*\(",
-    r"hip(?:Malloc|Memcpy|Launch)": r"hip(?:Malloc|Memcpy|Launch)\w*\s*\(",
+    r"hip(?:Malloc|Memcpy|Launch)": r"hip(?:Malloc|Memcpy|Launch)",
     r"include ": r"include\s*[<\"](?:cuda\w*\.h|cuda/|cublas|cufft|curand|cusparse|thrust/|hip/)",
     r"(?:acc|ACC) ": r"(?im)^[ \t]*(?:#[ \t]*pragma[ \t]+acc|[!c*]\$acc)\b",
     r"(?:omp|OMP) ": r"(?im)^[ \t]*(?:#[ \t]*pragma[ \t]+|[!c*]\$)omp[ \t]+target\b",

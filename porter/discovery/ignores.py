@@ -15,6 +15,7 @@ class _Pattern(NamedTuple):
     matcher: Any  # pathspec's
     folders_only: bool
     depth: int | None  # the parts of a path that it spans; 0 for a bare name, None with `**`
+    last_part: Any = None  # with `**`, the matcher for the name at its end
 
     def matches(self, path: str, is_folder: bool) -> bool:
         """pathspec also takes what lies below a match. git decides afresh at each level."""
@@ -24,6 +25,8 @@ class _Pattern(NamedTuple):
         if self.depth == 0:
             relative = os.path.basename(relative)
         elif self.depth not in (None, relative.count("/") + 1):
+            return False
+        elif self.last_part and self.last_part.match_file(os.path.basename(relative)) is None:
             return False
         return self.matcher.match_file(relative) is not None
 
@@ -82,7 +85,9 @@ def _patterns_in(folder: str) -> list[_Pattern]:
         glob = trimmed.removesuffix("/")
         parts = glob.removeprefix("!").removeprefix("/").count("/") + 1
         depth = 0 if "/" not in glob else None if "**" in glob else parts
-        patterns += [_Pattern(os.path.join(folder, ""), each, glob != trimmed, depth) for each in _compiled(glob)]
+        last_part = _compiled("/" + glob.rpartition("/")[2]) if depth is None else []
+        base, folders_only = os.path.join(folder, ""), glob != trimmed
+        patterns += [_Pattern(base, each, folders_only, depth, *last_part) for each in _compiled(glob)]
     return patterns
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 
 from porter import __version__
+from porter.discovery.languages import language_by_name
 from porter.engine.analysis import Analysis
 from porter.engine.anchors import Anchors
 from porter.engine.changes import Change, Refusal, change_to
@@ -93,6 +94,9 @@ def _with_origins(record: Record, changed: list[Examined], project: Project) -> 
             hand_written.add(file.path)
         elif had_hip or any(_INCLUDES_HIP.search(edit.text) for each in file.findings for edit in each.edits):
             ported.add(file.path)
+    # A source that was only read because the user named it is read from now on.
+    sources = (file.path for file in changed if project.files.get(file.path) in _REWRITTEN)
+    ported.update(path for path in sources if not language_by_name(path) and path not in hand_written)
     return record._replace(ported=frozenset(ported), hand_written=frozenset(hand_written))
 
 

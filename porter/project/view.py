@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from porter.discovery import Tree
+from porter.discovery.languages import source_language
 from porter.errors import UnreadableError
 from porter.frontends.c.unit import Configuration, CUnit
 from porter.frontends.reading import read_unit
@@ -44,6 +45,8 @@ class ProjectView(Memo, ABC):
         self.support = Support(packs, tree, records, settings.self_contained, lambda: self.shared(support_folders))
         # What is to be ported, and all that is in sight: that, and the related files around it.
         self.asked = {path: language for path, language in tree.files.items() if not self.support.owns(path)}
+        named_earlier = sorted(records.ported.intersection(tree.unknown))
+        self.asked |= {path: source_language(path) for path in named_earlier}
         related = related_files(tree, self.include_dirs) if tree.around else {}
         in_sight = sorted((related | self.asked).items())
         self.files = {path: language for path, language in in_sight if not self.support.owns(path)}

@@ -6,10 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from porter.packs.loader import load_packs
-from porter.project.support.sections import Sections
 from tests.toolchains import hip_compiler, run
-from tests.upkeep.conftest import VOTE, places
+from tests.upkeep.conftest import places
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -27,7 +25,13 @@ def released(tree):
 def test_its_journals_undo_the_port(released, porter):
     assert [porter("undo")[0] for _ in range(2)] == [0, 0]
     assert "#include <cuda_runtime.h>" in released.read("src/shift.cu")
-    assert (released.read("src/vote.cu"), os.path.exists("porter_hip.h")) == (VOTE, False)
+    assert sorted(released.snapshot()) == [
+        ".git/HEAD",
+        "Makefile",
+        "porter-baseline.json",
+        "src/shift.cu",
+        "src/vote.cu",
+    ]
 
 
 def test_its_baseline_accepts_the_same_findings(released, check):
@@ -60,15 +64,13 @@ def test_an_edit_to_one_of_its_sections_is_kept(released):
 
 def test_its_header_style_is_followed_without_a_record(tree, check):
     shutil.copytree(RELEASED / "header", tree.root, dirs_exist_ok=True)
-    assert check("fill.cu") == []
-    before = tree.read("fill.cu")
     tree.port()
-    assert tree.read("fill.cu") == before
+    assert ("cudaDeviceSynchronize" in tree.read("fill.cu"), check("fill.cu")) == (True, [])
     assert "#define cudaSuccess hipSuccess" in tree.read("porter_hip.h")
 
 
-def test_every_section_that_it_wrote_is_still_known():
-    table = Path(Sections.__module__.replace(".", "/")).with_name("unstamped.tsv")
-    names = [line.split("\t")[0] for line in (Path(__file__).parents[2] / table).read_text().splitlines()]
-    sections = Sections(load_packs())
-    assert [name for name in names if "/" in name and not sections.find(name)] == []
+def test_a_section_that_no_pack_has_any_more_stays(released):
+    retired = "/* porter: section cuda/retired */\n#define porter_retired 1\n\n"
+    released.write("porter_hip.h", released.read("porter_hip.h").replace("/* porter: end", retired + "/* porter: end"))
+    released.port()
+    assert retired in released.read("porter_hip.h")

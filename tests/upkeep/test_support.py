@@ -165,7 +165,8 @@ def test_it_is_installed_with_a_header_that_needs_it(tree, rule, is_added_later)
     run("cmake", "-S", ".", "-B", "../build", "-DCMAKE_INSTALL_PREFIX=../prefix")
     run("cmake", "--install", "../build")
     shutil.rmtree("include")
-    assert "porter_shfl_down_sync(" in run("gcc", "-E", "-xc++", "../prefix/include/lanes/sum.cuh")
+    headers = run(*hip_compiler(), "--cuda-host-only", "-M", "../prefix/include/lanes/sum.cuh")
+    assert "prefix/include/lanes/porter_hip.h" in headers
 
 
 def test_an_install_that_porter_cannot_extend_is_reported(tree):

@@ -120,6 +120,6 @@ def _data_types_as_compute_types(unit: CUnit, project: Project, compute_types: l
         argument = syntax_of(unit).expression_over(span)
         if not argument or argument.text.startswith("HIPBLAS_") or is_for_some_releases(unit, span.start):
             continue
-        if types_in(unit, project).is_a(argument, _DATA_TYPES):
+        if any(each.name in _DATA_TYPES for each in types_in(unit, project).possible(argument)):
             message = f"{unit.quote(*span)} is a data type, where hipBLAS now takes a hipblasComputeType_t"
             yield REMOVED_NAME.at(unit, span.start, message, severity=Severity.MANUAL, subject="hipblasGemmEx")

@@ -28,6 +28,7 @@ _GIVE_NO_STATUS = {"hipGetErrorString", "hipGetErrorName", "hipCreateChannelDesc
 # What a call may become when it is given HIP's form.
 _OTHER_FORMS = {
     "hipEventCreate": "hipEventCreateWithFlags",
+    "hipEventCreateWithFlags": "hipEventCreate",
     "hipGraphInstantiate": "hipGraphInstantiateWithFlags",
     "hipGraphInstantiateWithFlags": "hipGraphInstantiate",
     "hipStreamGetCaptureInfo": "hipStreamGetCaptureInfo_v2",
