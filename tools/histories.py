@@ -22,7 +22,7 @@ from porter.settings import Settings
 _MOST_PARTS = 6
 _YEAR = 365 * 24 * 3600
 _WAY_TO_SUPPORT = re.compile(rb"(?:[\w.+-]+/)*(porter_\w+\.(?:h|cmake|mk|sh|f90)\b)")
-_HARMLESS = ("@@", "+#include <hip/hip_runtime.h>")  # a header that had no includer yet gets the runtime itself
+_RUNTIME = "#include <hip/hip_runtime.h>"
 _LINES_SHOWN = 8
 
 
@@ -142,7 +142,9 @@ def differences(once: dict[str, bytes], other: dict[str, bytes]) -> Iterator[str
         if once.get(name) != other.get(name):
             old, new = (_WAY_TO_SUPPORT.sub(rb"\1", files.get(name, b"")).decode("latin-1") for files in (once, other))
             lines = [*difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=0)][2:]
-            if not all(line.startswith(_HARMLESS) for line in lines):
+            # Whichever of a header and its includer is ported first gets the runtime. A .cu file must have it itself.
+            harmless = ("@@", "+" + _RUNTIME) if name.endswith(".cu") else ("@@", "+" + _RUNTIME, "-" + _RUNTIME)
+            if not all(line.startswith(harmless) for line in lines):
                 yield "\n    ".join([f"{name} differs", *lines[:_LINES_SHOWN]])
     if lacking := sorted(
         _support_lines(once) - _support_lines(other), key=lambda line: (b"porter: s" not in line, line)

@@ -24,9 +24,9 @@ class _Pattern(NamedTuple):
         relative = path.removeprefix(self.base)
         if self.depth == 0:
             relative = os.path.basename(relative)
-        elif self.depth not in (None, relative.count("/") + 1):
-            return False
-        elif self.last_part and self.last_part.match_file(os.path.basename(relative)) is None:
+        elif self.depth not in (None, relative.count("/") + 1) or (
+            self.last_part and self.last_part.match_file(os.path.basename(relative)) is None
+        ):
             return False
         return self.matcher.match_file(relative) is not None
 

@@ -1,9 +1,7 @@
 """Gives the C reader the headers that a file sees, so that it can follow a name into them."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
-from porter.errors import UnreadableError
 from porter.frontends.c.syntax.names import Names
 from porter.frontends.c.unit import CUnit
 from porter.project.view import ProjectView
@@ -23,36 +21,19 @@ class _Sight:
     def __init__(self, unit: CUnit, project: ProjectView) -> None:
         self._unit = unit
         self._project = project
-        self._paths: dict[tuple[str, int], list[str]] = {}
+        self._paths: dict[tuple[str, bool], list[str]] = {}
 
     def files_with(self, word: str) -> Iterator[list[CUnit]]:
         own = [self._unit] if word in self._unit.words else []
-        yield own + self._holding(word, self._included)
+        yield own + self._holding(word, is_included=True)
         if self._unit.is_header:  # which may rely on what its includers bring in
-            yield self._holding(word, self._compiled_with)
+            yield self._holding(word, is_included=False)
 
-    @cached_property
-    def _included(self) -> dict[str, str]:
-        return self._word_lists(self._project.index.sees(self._unit.path))
-
-    @cached_property
-    def _compiled_with(self) -> dict[str, str]:
-        return self._word_lists(self._project.index.visible_from(self._unit) - self._included.keys())
-
-    def _word_lists(self, paths: set[str]) -> dict[str, str]:
-        others = (path for path in sorted(paths) if path != self._unit.path and not self._project.support.owns(path))
-        return dict(self._project.digests(others, _word_list))
-
-    def _holding(self, word: str, word_lists: dict[str, str]) -> list[CUnit]:
-        key, spaced = (word, id(word_lists)), f" {word} "
-        if key not in self._paths:
-            self._paths[key] = [path for path, word_list in word_lists.items() if spaced in word_list]
-        return [unit for unit in map(self._project.unit, self._paths[key]) if isinstance(unit, CUnit)]
-
-
-def _word_list(unit: CUnit) -> tuple[str, str]:
-    try:
-        _ = unit.conditionals
-    except UnreadableError:  # the engine reports it
-        return unit.path, ""
-    return unit.path, unit.word_list
+    def _holding(self, word: str, is_included: bool) -> list[CUnit]:
+        if (word, is_included) not in self._paths:
+            index = self._project.index
+            included = index.sees(self._unit.path)
+            holders = index.having(word, included if is_included else index.visible_from(self._unit))
+            others = (path for path in holders if path != self._unit.path and (path in included) == is_included)
+            self._paths[word, is_included] = list(others)
+        return [unit for unit in map(self._project.unit, self._paths[word, is_included]) if isinstance(unit, CUnit)]

@@ -1,8 +1,10 @@
 """Works out which of the project's files an `#include` means."""
 
 import os
+import sys
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from porter.paths import enclosing_folders, spelled
 
@@ -25,6 +27,7 @@ class IncludeResolver:
             self._by_name.setdefault(os.path.basename(path), []).append(path)
         self._in_folder = lru_cache(maxsize=1 << 16)(self._search)
         self._on_path = lru_cache(maxsize=1 << 16)(_first_file)
+        self._namesakes = cache(self._namesakes_for)
         self._nearby = cache(_folders_near)
 
     def resolve(self, includer: str, header: str, quoted: bool) -> str | None:
@@ -39,11 +42,42 @@ class IncludeResolver:
             return found
         if header in _SYSTEM_HEADERS and not quoted:
             return None
-        ending = "/" + header.rpartition("../")[2].removeprefix("./")
-        candidates = [path for path in self._by_name.get(os.path.basename(header), []) if f"/{path}".endswith(ending)]
-        if candidates:
-            return max(candidates, key=lambda path: (len(os.path.commonprefix([path, folder + "/"])), -len(path)))
+        if found := self._namesakes(header.rpartition("../")[2].removeprefix("./")).nearest_to(folder):
+            return found
         return self._on_path(self._nearby(folder), header) if self._look_outside else None
+
+    def _namesakes_for(self, header: str) -> "_Namesakes":
+        return _Namesakes(self._by_ending.get(header, []) if os.path.basename(header) in self._by_name else [])
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[str]]:
+        by_ending: dict[str, list[str]] = {}
+        for path in (path for paths in self._by_name.values() for path in paths):
+            parts = path.split("/")
+            for start in range(len(parts)):
+                by_ending.setdefault("/".join(parts[start:]), []).append(path)
+        return by_ending
+
+
+class _Namesakes:
+    """The files that one include could mean."""
+
+    def __init__(self, paths: list[str]) -> None:
+        self._paths = sorted(paths)
+        self._shortest_with = cache(self._find_shortest_with)
+
+    def nearest_to(self, folder: str) -> str | None:
+        """The one whose path starts most like the folder's, and of several the shortest."""
+        if len(self._paths) < 2:
+            return self._paths[0] if self._paths else None
+        start = folder + "/"
+        position = bisect_left(self._paths, start)
+        beside = self._paths[max(position - 1, 0) : position + 1]
+        return self._shortest_with(max((os.path.commonprefix([path, start]) for path in beside), key=len))
+
+    def _find_shortest_with(self, prefix: str) -> str:
+        first, last = bisect_left(self._paths, prefix), bisect_left(self._paths, prefix + chr(sys.maxunicode))
+        return min(self._paths[first:last], key=len)
 
 
 def _folders_near(folder: str) -> tuple[str, ...]:

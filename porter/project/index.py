@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple, Protocol
@@ -12,6 +12,7 @@ from porter.frontends.c.declarations import Declaration, find_declarations, is_i
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Site
 from porter.paths import lies_in
+from porter.project.closures import Closure, Closures, reachable
 from porter.project.includes import IncludeResolver
 
 _OFFSET = attrgetter("offset")
@@ -60,13 +61,18 @@ class Index:
         self._included: dict[str, list[str]] = {}
         self._includers: dict[str, list[str]] = {}
         self._external: dict[str, list[str]] = {}
+        self.with_external_headers: set[str] = set()
         self._declarations: dict[str, dict[str, list[Declaration]]] = {}
         self._sorted: dict[tuple[str, str], tuple[list[Declaration], list[Declaration], list[int]]] = {}
         self.word_lists: dict[str, str] = {}
+        self._by_suffixes: dict[tuple[str, ...], set[str]] = {}
         self.unseen_includers: dict[str, list[str]] = {}  # of the files that unseen branches include
         self.pragma_makers: set[str] = set()
         self.openacc_speakers: set[str] = set()
-        self._last_closure: tuple[str, set[str]] = ("", set())
+        self._closures = Closures(self._included, self._includers)  # asked only once all files are added
+        self._sees = lru_cache(maxsize=4)(self._closures.below)
+        self._seen_by = lru_cache(maxsize=4)(self._closures.above)
+        self._compiled_with = lru_cache(maxsize=4)(self._closures.together)
 
     def add(self, path: str, outline: Outline) -> None:
         self._included[path], self._external[path] = [], []
@@ -81,6 +87,7 @@ class Index:
                 self._includers.setdefault(found, []).append(path)
             else:
                 self._external[path].append(header)
+                self.with_external_headers.add(path)
         for found in filter(None, (self.resolve(path, *each) for each in outline.unseen_includes)):
             self.unseen_includers.setdefault(found, []).append(path)
         for declaration in outline.declarations:
@@ -118,26 +125,45 @@ class Index:
         spaced = [f" {word} " for word in words]
         return [path for path, word_list in self.word_lists.items() if any(word in word_list for word in spaced)]
 
+    def having(self, word: str, among: set[str]) -> list[str]:
+        """Those of some files that have a word, in order. Many files cost no more than a few."""
+        if isinstance(among, Closure):
+            return [path for path in self._by_word.get(word, ()) if path in among]
+        spaced = f" {word} "
+        return sorted(path for path in among if spaced in self.word_lists.get(path, ""))
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[str]]:
+        by_word: dict[str, list[str]] = {}
+        for path in sorted(self.word_lists):
+            for word in self.word_lists[path].split():
+                by_word.setdefault(word, []).append(path)
+        return by_word
+
+    def ending_in(self, suffixes: tuple[str, ...], among: set[str]) -> set[str]:
+        if suffixes not in self._by_suffixes:
+            self._by_suffixes[suffixes] = {path for path in self._included if path.endswith(suffixes)}
+        return self._by_suffixes[suffixes] & among
+
     def sees(self, path: str) -> set[str]:
         """A file and all that it includes, directly or not."""
-        if self._last_closure[0] != path:
-            self._last_closure = (path, reachable([path], self._included))
-        return self._last_closure[1]
+        return self._sees(path)
 
     def seen_by(self, *paths: str) -> set[str]:
         """Files and all that include them, directly or not."""
-        return reachable(paths, self._includers)
+        return self._seen_by(paths[0]) if len(paths) == 1 else reachable(paths, self._includers)
 
     def direct_includers(self, path: str) -> list[str]:
         return self._includers.get(path, [])
 
     def compiled_with(self, path: str) -> set[str]:
         """Every file that shares a translation unit with this one."""
-        return reachable(self.seen_by(path), self._included)
+        return self._compiled_with(path)
 
     def external_headers(self, paths: Iterable[str]) -> set[str]:
         """What these files include from outside the project."""
-        return set().union(*filter(None, map(self._external.get, paths)))
+        including = self.with_external_headers.intersection(paths)
+        return set().union(*map(self._external.__getitem__, including))
 
     def declarations(self, name: str) -> Iterator[Declaration]:
         return (each for in_file in self._declarations.get(name, {}).values() for each in in_file)
@@ -153,7 +179,7 @@ class Index:
         if not by_file:
             return None
         visible = self.visible_from(unit) if len(by_file) > (unit.path in by_file) else {unit.path}
-        for path in sorted(visible & by_file.keys(), key=lambda path: (path != unit.path, path)):
+        for path in sorted(_in_both(visible, by_file), key=lambda path: (path != unit.path, path)):
             for declaration in self._candidates(site, path, unit):
                 if is_in_reach(declaration, unit, site) and accept(declaration):
                     return declaration
@@ -193,10 +219,6 @@ def _is_vendors_copy(path: str) -> bool:
     return all(os.path.exists(os.path.join(folder, name)) for name in ("driver_types.h", "vector_types.h"))
 
 
-def reachable(starts: Iterable[str], edges: dict[str, list[str]]) -> set[str]:
-    reached: set[str] = set()
-    newest = set(starts)
-    while newest:
-        reached |= newest
-        newest = set().union(*filter(None, map(edges.get, newest))) - reached
-    return reached
+def _in_both(paths: set[str], by_file: dict[str, list[Declaration]]) -> list[str]:
+    fewer, more = (paths, by_file.keys()) if len(paths) < len(by_file) else (by_file.keys(), paths)
+    return [path for path in fewer if path in more]

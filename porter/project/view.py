@@ -15,6 +15,7 @@ from porter.ir.source import Language, Source
 from porter.memo import Memo
 from porter.packs.loader import Packs
 from porter.paths import enclosing_folders
+from porter.project.closures import Closure
 from porter.project.compile_commands import CompileCommands
 from porter.project.includes import IncludeResolver
 from porter.project.index import Index, Interests, Outline, outline_of
@@ -91,11 +92,28 @@ class ProjectView(Memo, ABC):
     def digests(self, paths: Iterable[str], compute: Callable[..., _Shared], *arguments: object) -> Iterator[_Shared]:
         """`compute(unit, *arguments)` for each readable C-family file. The results outlast the units in memory,
         so looking through the headers of every source stays linear."""
+        if not isinstance(paths, Closure):
+            return self._digests(paths, compute, *arguments)
+        key = (compute, *arguments)
+        if key not in paths.results:
+            paths.results[key] = list(self._digests(sorted(paths), compute, *arguments))
+        return iter(paths.results[key])
+
+    def _digests(self, paths: Iterable[str], compute: Callable[..., _Shared], *arguments: object) -> Iterator[_Shared]:
         known = self._results.setdefault((compute, *arguments), {})
         for path in paths:
             if path not in known:
                 known[path] = [compute(unit, *arguments) for unit in c_units(self, [path])]
             yield from known[path]
+
+    def gathered(self, paths: set[str], compute: Callable[..., Iterable[_Shared]], *arguments: object) -> set[_Shared]:
+        """The union of the digests of these files. It may be shared, so it must not be changed."""
+        results = paths.results if isinstance(paths, Closure) else {}
+        key = (set, compute, *arguments)
+        if key not in results:
+            results[key] = set().union(*self._digests(paths, compute, *arguments))
+        union: set[_Shared] = results[key]
+        return union
 
     def resolve_include(self, includer: str, header: str, quoted: bool = True) -> str | None:
         """The project's own file for an include, in any language."""

@@ -27,12 +27,12 @@ def vendor_calls(unit: CUnit, project: Project, names: Collection[str]) -> Itera
 
 def seen_by_c(unit: CUnit, project: Project) -> bool:
     """Whether a C compiler meets this file, so that it cannot lean on HIP's C++ overloads."""
-    return any(path.endswith(".c") for path in project.index.seen_by(unit.path))
+    return bool(project.index.ending_in((".c",), project.index.seen_by(unit.path)))
 
 
 def host_source(unit: CUnit, project: Project) -> str:
     """A C++ source that meets this file, and that a build may give to the host's compiler."""
-    sources = (path for path in project.index.seen_by(unit.path) if path.endswith((".cpp", ".cc", ".cxx")))
+    sources = project.index.ending_in((".cpp", ".cc", ".cxx"), project.index.seen_by(unit.path))
     return min(sources, default="")
 
 
@@ -42,7 +42,7 @@ def is_gpu_source(unit: CUnit, project: Project) -> bool:
         return False
     if unit.suffix in GPU_SUFFIXES or unit.uses(("__global__", "__device__")):
         return True
-    return unit.is_header and any(path.endswith(GPU_SUFFIXES) for path in project.index.seen_by(unit.path))
+    return unit.is_header and bool(project.index.ending_in(GPU_SUFFIXES, project.index.seen_by(unit.path)))
 
 
 def is_own(unit: CUnit, project: Project, site: Site) -> bool:

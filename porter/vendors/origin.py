@@ -18,7 +18,7 @@ def hand_written_headers(project: Project, paths: Iterable[str]) -> set[str]:
     index, ours = project.index, project.shared(_porters_files)
     if not ours:
         return index.external_headers(paths)
-    files = set(paths)
+    files = index.with_external_headers.intersection(paths)
     others = {header for header in index.external_headers(files & ours) if not AMD_HEADER.match(header)}
     return index.external_headers(files - ours) | others
 

@@ -12,7 +12,6 @@ from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Span
 from porter.project.c_names import names_in
-from porter.project.view import c_units
 from porter.vendors.catalog import Api
 from porter.vendors.project import Project
 
@@ -75,18 +74,7 @@ def types_in_sight(unit: CUnit, project: Project) -> set[str]:
 
 
 def _types_in_sight(unit: CUnit, project: Project) -> set[str]:
-    read, named_by_path = project.shared(_files_read_for_types)
-    visible = project.index.visible_from(unit)
-    for other in c_units(project, visible - read):
-        if not project.support.owns(other.path) and (named := _types_named_in(other, project)):
-            named_by_path[other.path] = named
-    read |= visible
-    return set().union(*map(named_by_path.__getitem__, named_by_path.keys() & visible))
-
-
-def _files_read_for_types(project: Project) -> tuple[set[str], dict[str, set[str]]]:
-    """Few files name a type, so that looking through the headers of every source is quick."""
-    return set(), {}
+    return project.gathered(project.index.visible_from(unit), _types_named_in, project)
 
 
 def _types_named_in(unit: CUnit, project: Project) -> set[str]:

@@ -6,10 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from porter.frontends.c import lexer
+from porter.frontends.c.syntax.nodes import Op
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Language, Site, Span
+from porter.project.c_names import names_in
 from porter.tables import table_beside
 from porter.vendors.catalog import release
 from porter.vendors.project import Project
@@ -114,12 +116,10 @@ def _successor(unit: CUnit, site: Site, removed: _Removed, compute_types: list[S
 
 
 def _data_types_as_compute_types(unit: CUnit, project: Project, compute_types: list[Span]) -> Iterator[Finding]:
-    from porter.vendors.types import types_in
-
     for span in compute_types:
         argument = syntax_of(unit).expression_over(span)
-        if not argument or argument.text.startswith("HIPBLAS_") or is_for_some_releases(unit, span.start):
+        if not argument or argument.kind is not Op.NAME or is_for_some_releases(unit, span.start):
             continue
-        if any(each.name in _DATA_TYPES for each in types_in(unit, project).possible(argument)):
+        if any(each.type.name in _DATA_TYPES for each in names_in(unit, project).meanings(argument)):
             message = f"{unit.quote(*span)} is a data type, where hipBLAS now takes a hipblasComputeType_t"
             yield REMOVED_NAME.at(unit, span.start, message, severity=Severity.MANUAL, subject="hipblasGemmEx")

@@ -36,8 +36,9 @@ def device_heads(unit: CUnit, project: Project) -> dict[str, list[Head]]:
 
 def visible_device_heads(unit: CUnit, project: Project) -> dict[str, list[Head]]:
     """Of the names that a file mentions, in all files that it can use. Use through `unit.derived`."""
+    visible = project.index.visible_from(unit)
     heads: dict[str, list[Head]] = {}
-    for in_file in project.digests(project.index.visible_from(unit), device_heads, project):
-        for name in in_file.keys() & unit.words:
-            heads.setdefault(name, []).extend(in_file[name])
+    for name in unit.words & project.gathered(visible, device_heads, project):
+        in_files = project.digests(project.index.having(name, visible), device_heads, project)
+        heads[name] = [head for in_file in in_files for head in in_file.get(name, ())]
     return heads

@@ -31,7 +31,7 @@ _VOID_POINTER = re.compile(r"void\s*\*\s*(?:const\s+|__restrict_*\s+)*(\w+)")
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     if not is_gpu_source(unit, project):
         return
-    candidates = set().union(*project.digests(project.index.visible_from(unit), _void_pointers))
+    candidates = project.gathered(project.index.visible_from(unit), _void_pointers)
     for site in unit.sites(candidates, unit.seen_code):
         if lexer.character_after(unit.code, site.end) not in ("+", "-") or unit.code.startswith("->", site.end):
             continue
