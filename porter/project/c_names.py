@@ -24,7 +24,7 @@ class _Sight:
         self._paths: dict[tuple[str, bool], list[str]] = {}
 
     def files_with(self, word: str) -> Iterator[list[CUnit]]:
-        own = [self._unit] if word in self._unit.words else []
+        own = [self._unit] if word.removeprefix("#") in self._unit.words else []
         yield own + self._holding(word, is_included=True)
         if self._unit.is_header:  # which may rely on what its includers bring in
             yield self._holding(word, is_included=False)

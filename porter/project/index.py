@@ -1,6 +1,7 @@
 """What the C-family files of a project include and declare."""
 
 import os
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
@@ -15,6 +16,7 @@ from porter.paths import lies_in
 from porter.project.closures import Closure, Closures, reachable
 from porter.project.includes import IncludeResolver
 
+_DEFINITION = re.compile(r"define[\s\\]+(\w+)")
 _OFFSET = attrgetter("offset")
 
 
@@ -37,6 +39,7 @@ class Outline(NamedTuple):
     makes_pragmas: bool = False  # whether it uses `_Pragma`
     speaks_openacc: bool = False
     words: tuple[int, str] = (0, "")  # the text's hash and its word list, which spare the next reading some work
+    macro_names: frozenset[str] = frozenset()
 
 
 def outline_of(unit: CUnit, interests: Interests) -> Outline:
@@ -47,7 +50,8 @@ def outline_of(unit: CUnit, interests: Interests) -> Outline:
     declarations = tuple(find_declarations(unit, names))
     pragmas = "_Pragma" in unit.words, unit.speaks_openacc
     words = hash(unit.text), unit.word_list
-    return Outline(tuple(includes[False]), declarations, tuple(includes[True]), *pragmas, words)
+    macro_names = frozenset(_DEFINITION.findall(unit.code)) if "define" in unit.words else frozenset()
+    return Outline(tuple(includes[False]), declarations, tuple(includes[True]), *pragmas, words, macro_names)
 
 
 class Index:
@@ -65,6 +69,7 @@ class Index:
         self._declarations: dict[str, dict[str, list[Declaration]]] = {}
         self._sorted: dict[tuple[str, str], tuple[list[Declaration], list[Declaration], list[int]]] = {}
         self.word_lists: dict[str, str] = {}
+        self._definers: dict[str, list[str]] = {}
         self._by_suffixes: dict[tuple[str, ...], set[str]] = {}
         self.unseen_includers: dict[str, list[str]] = {}  # of the files that unseen branches include
         self.pragma_makers: set[str] = set()
@@ -77,6 +82,8 @@ class Index:
     def add(self, path: str, outline: Outline) -> None:
         self._included[path], self._external[path] = [], []
         self.word_lists[path] = outline.words[1]
+        for name in outline.macro_names:
+            self._definers.setdefault(name, []).append(path)
         if outline.makes_pragmas:
             self.pragma_makers.add(path)
         if outline.speaks_openacc:
@@ -126,7 +133,12 @@ class Index:
         return [path for path, word_list in self.word_lists.items() if any(word in word_list for word in spaced)]
 
     def having(self, word: str, among: set[str]) -> list[str]:
-        """Those of some files that have a word, in order. Many files cost no more than a few."""
+        """Those of some files that have a word, in order. Many files cost no more than a few.
+
+        `#name` stands for the definition of a macro.
+        """
+        if word.startswith("#"):
+            return sorted(among.intersection(self._definers.get(word[1:], ())))
         if isinstance(among, Closure):
             return [path for path in self._by_word.get(word, ()) if path in among]
         spaced = f" {word} "

@@ -81,8 +81,12 @@ class Support(Memo):
 
     def _nearest(self, folder: str, name: str) -> str | None:
         """The support file of this name in a folder or above it."""
-        candidates = (spelled(os.path.join(each, name)) for each in project_folders(folder))
-        return next((path for path in candidates if os.path.exists(path) and self._is_within_reach(path)), None)
+        if not self._is_within_reach(folder):
+            return None
+        if os.path.exists(path := os.path.join(folder, name)):
+            return spelled(path)
+        parent = os.path.dirname(os.path.abspath(folder))
+        return None if parent == folder else self.derived(Support._nearest, parent, name)
 
     def is_installed(self, unit: Source) -> bool:
         return isinstance(unit, CUnit) and unit.is_header and unit.path in self._installed()

@@ -109,7 +109,8 @@ class Names:
 
     def macros(self, name: str) -> list[MacroDefinition]:
         if name not in self._macros:
-            groups = ([each for unit in units for each in _macros_named(unit, name)] for units in self.files_with(name))
+            definers = self.files_with(f"#{name}")
+            groups = ([each for unit in units for each in _macros_named(unit, name)] for units in definers)
             self._macros[name] = next(filter(None, groups), [])
         return self._macros[name]
 
