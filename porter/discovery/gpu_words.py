@@ -32,6 +32,8 @@ _SIGNS = {
     r"sm_\d": r"\.target[ \t]+sm_",
     r"gpuArray ": r"gpuArray\b",
 }
+_IN_A_WORD = re.compile(r"(?<=\w)")
+_GPU_BUILD = r"\b(?:nvcc|nvfortran|cudart|CUDA|fopenacc)\b|-acc\b"
 _LAUNCH = r"<<<[^<>\n;]+,[^<\n;]+>>>\s*\("
 
 
@@ -55,9 +57,21 @@ def gpu_code_in(path: str) -> Sighting | None:
     text = content.decode(BYTE_EXACT)
     words = f" {' '.join(words_in(text))} "
     patterns = [pattern for word, pattern in _SIGNS.items() if re.search(f" {word}", words)]
-    matches = (re.search(pattern, text) for pattern in (*patterns, _LAUNCH))
+    matches = [*(_as_a_word(pattern, text) for pattern in patterns), re.search(_LAUNCH, text)]
     first = min(filter(None, matches), key=lambda match: match.start(), default=None)
     return first and Sighting(path, text, first.start(), " ".join(first[0].split()).rstrip("( "))
+
+
+def gpu_build_in(path: str) -> Sighting | None:
+    """For a build file: where it asks for a GPU compiler."""
+    text = start_of(path, _MOST_BYTES).decode(BYTE_EXACT)
+    found = re.search(_GPU_BUILD, text)
+    return found and Sighting(path, text, found.start(), found[0])
+
+
+def _as_a_word(pattern: str, text: str) -> re.Match[str] | None:
+    """A `\\b` in front would make the search many times slower."""
+    return next((each for each in re.finditer(pattern, text) if not _IN_A_WORD.match(text, each.start())), None)
 
 
 def files_below(folder: str) -> list[str]:

@@ -40,6 +40,8 @@ class Ignores(NamedTuple):
     def covers(self, path: str, is_folder: bool) -> bool:
         if self.from_git is not None:
             return path in self.from_git
+        if path.endswith("/CMakeLists.txt"):  # often under a `*.txt`, and always tracked
+            return False
         last = next((each for each in reversed(self.patterns) if each.matches(path, is_folder)), None)
         return bool(last and last.matcher.include)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from porter.discovery.gpu_words import Sighting, files_below, gpu_code_in
+from porter.discovery.gpu_words import Sighting, files_below, gpu_build_in, gpu_code_in
 from porter.discovery.languages import language_by_name
 from porter.discovery.unknown_files import Kind, kind_of
 from porter.discovery.walking import Listing, is_generated_folder
@@ -13,6 +13,7 @@ from porter.ir.source import Language
 from porter.paths import enclosing_folders, lies_in, spelled, start_of
 
 _SOURCES = (Language.C, Language.FORTRAN, Language.OPENCL)
+_BUILDS = (Language.MAKE, Language.CMAKE)
 _GPU_IN_A_NAME = (
     r"(?i)cuda|gpu|nvidia|openacc|thrust|nccl|cutlass|\bcub\b|\bcu(?:blas|fft|sparse|dnn|decomp)|\.cu[hf]?$"
 )
@@ -38,7 +39,7 @@ def left_out_of(listing: Listing, root: str) -> Iterator[Skipped]:
         if skipped := _link(link, root):
             yield skipped
     for path, is_untracked in listing.ignored.items():
-        if not is_generated_folder(path) and (sighting := _gpu_source_at(path)):
+        if not is_generated_folder(path) and (sighting := _gpu_source_at(path) or _gpu_build_at(path, is_untracked)):
             reason = "git ignores it" if is_untracked else "a .gitignore covers it, and git cannot say if it is tracked"
             yield Skipped(path, reason, sighting, not is_untracked, is_ignored=True)
     yield from (Skipped(path, "it is a build tree or an environment") for path in listing.build_trees)
@@ -63,6 +64,13 @@ def _gpu_source_at(path: str) -> Sighting | None:
     paths = files_below(path) if os.path.isdir(path) else [path]
     sources = (each for each in paths if language_by_name(each) in _SOURCES)
     return next(filter(None, map(gpu_code_in, sources)), None)
+
+
+def _gpu_build_at(path: str, is_untracked: bool) -> Sighting | None:
+    """An ignored build file is generated, unless it may be tracked and nothing beside it could have made it."""
+    makers = (f"{path}.in", f"{path}.am", os.path.join(os.path.dirname(path), "CMakeCache.txt"))
+    is_generated = is_untracked or any(map(os.path.exists, makers))
+    return gpu_build_in(path) if language_by_name(path) in _BUILDS and not is_generated else None
 
 
 def _empty_submodules(empty_folders: list[str]) -> Iterator[Skipped]:

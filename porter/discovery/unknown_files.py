@@ -46,6 +46,8 @@ def kind_of(sighting: Sighting) -> Kind:
     suffix = os.path.splitext(name)[1].lower()
     if name.endswith(("~", "#")):
         return Kind.LEFTOVER
+    if suffix == ".js" and re.search(r"(?i)html|doc", os.path.dirname(sighting.path)):  # a manual's search index
+        return Kind.PROSE
     if suffix in _KIND_BY_SUFFIX:
         return _KIND_BY_SUFFIX[suffix]
     if not suffix and re.match(_PROSE_NAME, name):

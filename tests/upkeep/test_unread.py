@@ -114,6 +114,19 @@ def test_gpu_code_that_is_all_ignored_is_not_called_no_gpu(tree, git):
     assert verdict("src") == "automatic"
 
 
+def test_without_git_an_ignore_file_hides_no_build_in_silence(tree):
+    tree.write(".gitignore", "*.txt\n*.mk\n")
+    tree.write("CMakeLists.txt", "project(a CUDA)\n")
+    tree.write("gpu.mk", "CC = nvcc\n")
+    assert list(discover(["."], Settings()).files) == ["CMakeLists.txt"]
+    assert places(tree.findings(), "PORT701") == [("gpu.mk", 1)]
+
+
+def test_a_gpu_word_inside_another_word_is_none(tree):
+    tree.write("index.lua", "pages = {'MC__global__kernel', 'my_cudaMalloc'}\n")
+    assert tree.findings() == []
+
+
 def test_a_repository_cannot_make_git_run_a_program(tree, git):
     tree.write("a.cu", FREE)
     git("add", ".")
