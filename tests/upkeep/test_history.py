@@ -84,3 +84,22 @@ def test_a_broken_record_is_named(tree, porter, text):
     tree.write("porter-record.json", text)
     status, output = porter("apply")
     assert (status, output.startswith("porter: porter-record.json: "), tree.read("vote.cu")) == (2, True, VOTE)
+
+
+PUT = "subroutine put(x)\n  real :: x\n  !$acc enter data copyin(x)\nend subroutine\n"
+SCALE = """\
+program main
+  real :: a(9), factor
+  call put(factor)
+  !$acc kernels
+  a = factor
+  !$acc end kernels
+end program
+"""
+
+
+def test_openacc_that_arrives_later_knows_what_ported_files_put_on_the_device(tree):
+    tree.write("put.f90", PUT)
+    at_once = tree.ported("main.f90", SCALE)
+    assert "factor" in next(line for line in at_once.splitlines() if "map(" in line)
+    assert tree.ported("main.f90", SCALE) == at_once

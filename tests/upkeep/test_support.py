@@ -147,7 +147,8 @@ def test_a_copy_of_a_part_is_complete(tree, porter):
 
 INSTALLS = {
     "folder": "install(DIRECTORY include/ DESTINATION include)",
-    "filtered": 'install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/lanes DESTINATION include FILES_MATCHING PATTERN "*.cuh")',
+    "filtered": "install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/lanes DESTINATION include "
+    'FILES_MATCHING PATTERN "*.cuh")',
     "globbed": "file(GLOB headers include/lanes/*.cuh)\ninstall(FILES ${headers} DESTINATION include/lanes)",
     "property": "add_library(l INTERFACE)\nset_target_properties(l PROPERTIES PUBLIC_HEADER include/lanes/sum.cuh)\n"
     "install(TARGETS l PUBLIC_HEADER DESTINATION include/lanes)",

@@ -12,6 +12,7 @@ from porter.ir.source import Language, Source, words_in
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.text import MalformedError, bracketed, split
 from porter.offload.directives.variables import Variable, variable_in
+from porter.offload.inventory.ported import ported_data_directives
 from porter.offload.reading.base import Reader
 from porter.offload.reading.macro_headers import macro_headers
 from porter.offload.reading.readers import reader_of
@@ -165,10 +166,14 @@ def _add_directives(part: Program, unit: Source, project: Project) -> None:
     reader = reader_of(unit, project)
     whole: set[tuple[str, str]] = set()  # by procedure, as are the members and their owners
     members: set[tuple[str, str, str]] = set()
-    for pragma in reader.pragmas.find("acc"):
+    written = [(pragma, pragma.text) for pragma in reader.pragmas.find("acc")]
+    if {"omp", "target"} <= unit.words and project.records.governing(unit.path) and not project.settings.keep_openacc:
+        part.paths.add(unit.path)
+        written = sorted([*written, *ported_data_directives(reader)], key=lambda each: each[0].offset)
+    for pragma, text in written:
         part.paths.add(unit.path)
         try:
-            directive = reader.parse(pragma.text)
+            directive = reader.parse(text)
         except MalformedError:
             continue
         part.attached |= {each.parts[-1].name for each in directive.variables("attach")}
