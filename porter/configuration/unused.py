@@ -5,9 +5,11 @@ import re
 
 from porter.configuration.parts import Part, Reason
 from porter.configuration.surroundings import packaging
-from porter.frontends.c.unit import HEADER_SUFFIXES
+from porter.frontends.c.unit import HEADER_SUFFIXES, CUnit
 from porter.ir.source import Language
 from porter.paths import borrowed_library
+from porter.vendors.branches import is_within, outermost
+from porter.vendors.generations import choices
 from porter.vendors.project import Project
 
 _BUILDS = (Language.CMAKE, Language.MAKE, Language.BUILD, Language.SCRIPT)
@@ -78,26 +80,49 @@ def _folders_of_external_headers(project: Project) -> set[str]:
 
 
 def dead_fallback(path: str, project: Project) -> Part | None:
-    folders = (folder for folder in project.shared(_dead_folders) if path.startswith(folder + "/"))
-    return next((Part(Reason.FALLBACK, folder) for folder in folders), None) if is_header(path) else None
+    """A header in a folder that other files only include from branches which the build for AMD never takes."""
+    folders = reversed(_folders_above(path)) if is_header(path) else ()
+    return next((Part(Reason.FALLBACK, folder) for folder in folders if project.shared(_is_dead, folder)), None)
 
 
-def _dead_folders(project: Project) -> list[str]:
-    """Those that other files only include from branches which the build for AMD never takes."""
-    dead = set()
-    for header, includers in project.index.unseen_includers.items():
-        folder = os.path.dirname(header)
-        while folder and not any(each.startswith(folder + "/") for each in includers):
-            if project.shared(_is_closed, folder):
-                dead.add(folder)
-            folder = os.path.dirname(folder) if folder != "/" else ""
-    return sorted(dead, key=len)
+def _folders_above(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[:count]) for count in range(len(parts) - 1, 0, -1)]
 
 
-def _is_closed(project: Project, folder: str) -> bool:
-    files = [path for path in project.paths(Language.C) if path.startswith(folder + "/")]
-    outside = project.index.seen_by(*files).difference(files) - project.nvidia_side
-    return not outside and all(is_header(path) or _BESIDE_A_LIBRARY.search(path, len(folder)) for path in files)
+def _sources_by_folder(project: Project) -> dict[str, list[str]]:
+    below: dict[str, list[str]] = {}
+    for path in project.paths(Language.C):
+        for folder in _folders_above(path):
+            below.setdefault(folder, []).append(path)
+    return below
+
+
+def _is_dead(project: Project, folder: str) -> bool:
+    index, prefix = project.index, folder + "/"
+    is_a_fallback = False
+    for path in project.shared(_sources_by_folder).get(folder, ()):
+        if not is_header(path) and not _BESIDE_A_LIBRARY.search(path, len(folder)):
+            return False
+        includers = [each for each in index.direct_includers(path) if not each.startswith(prefix)]
+        if not all(each in project.nvidia_side or _is_for_host_compilers(project, each, path) for each in includers):
+            return False
+        unseen = (each for each in index.unseen_includers.get(path, ()) if not each.startswith(prefix))
+        is_a_fallback = is_a_fallback or any(includers) or any(unseen)
+    return is_a_fallback
+
+
+def _is_for_host_compilers(project: Project, includer: str, header: str) -> bool:
+    """Whether only a compiler that is not HIP's would include a header, and HIP's builds all that might."""
+    if not project.index.having("__CUDACC_VER_MAJOR__", {includer}):
+        return False
+    unit = project.unit(includer)
+    is_gpu_code = all(is_header(each) or each.endswith(".cu") for each in project.includers(includer))
+    if not isinstance(unit, CUnit) or not is_gpu_code:
+        return False
+    untaken = outermost(body for choice in unit.derived(choices) for body in choice.test.unrun(choice.generation))
+    includes = (each for each in unit.includes if project.index.resolve(includer, each.header, each.quoted) == header)
+    return all(is_within(each.span.start, untaken) for each in includes)
 
 
 def another_back_end(path: str, project: Project) -> Part | None:

@@ -33,6 +33,15 @@ PARTS = {
         "old",
         "",
     ),
+    "fallback-of-a-header": (
+        {
+            "k.cu": f'#include "pick.h"\n{KERNEL}',
+            "pick.h": '#if __CUDACC_VER_MAJOR__ >= 11\n#include <cub/cub.cuh>\n#else\n#include "old/a.h"\n#endif\n',
+            "old/a.h": BLOCKED,
+        },
+        "old",
+        "",
+    ),
     "subfolder": (
         {"CMakeLists.txt": OPTION % "add_subdirectory(nets)", "nets/n.cu": BLOCKED},
         "WITH_NETS",
@@ -76,7 +85,7 @@ def test_part_is_listed_apart_until_it_is_enabled(tree, files, name, switch):
     assert enabled["set_aside"] == []
     assert enabled["work"]["manual"] + enabled["work"]["review"] > 0
     tree.port()
-    untouched = set(files) - {"k.cu", "CMakeLists.txt", "Makefile"}
+    untouched = set(files) - {"k.cu", "pick.h", "CMakeLists.txt", "Makefile"}
     assert {each: tree.read(each) for each in untouched} == {each: files[each] for each in untouched}
 
 

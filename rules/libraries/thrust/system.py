@@ -44,7 +44,8 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             yield MISSING.at(unit, site.start, message, subject="thrust::cuda_cub", library="thrust")
         elif _is_thrusts(unit, site):
             yield _for_each_vendor(unit, site)
-    yield from missing_members(MISSING, unit, project, "thrust", "thrust::system")
+    missing = missing_members(MISSING, unit, project, "thrust", "thrust::system")
+    yield from (each for each in missing if each.subject.rpartition("::")[2] not in _MACROS)
 
 
 def _is_thrusts(unit: CUnit, site: Site) -> bool:
