@@ -35,7 +35,7 @@ _PIECES = [
     *"'\"&!;()[]{}<>,:=%#$\t\r\n\\/*1 \xe9",
     *("/*", "*/", "//", "\\\n", "&\n", "\n     &", "<<<", ">>>", "##", "::", "$(", "${", 'R"(', "[["),
     *("\n#if A\n", "\n#else\n", "\n#endif\n", "\n#define A ", "\n!$acc& ", "\nend\n", "\nendif\n", "\nifeq ("),
-    *("\nc", "\n10 "),
+    *("\nc", "\n10 ", "\n!$cuf kernel do", "\n!@cuf ", ", device", ", shared", "attributes(global) "),
 ]
 # Build rules act on what became of the sources.
 _NEIGHBOURS = {"kernel.cu": "__global__ void k() {}\n"}

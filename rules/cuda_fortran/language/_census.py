@@ -136,6 +136,13 @@ class Census:
         return has_directives or self._project.shared(has_other_openmp_build)
 
     @cached_property
+    def openacc_macro(self) -> str:
+        """What the port tests for where the original tests for `_OPENACC`."""
+        from porter.offload.inventory.builds import gpu_macro
+
+        return gpu_macro(self._project)
+
+    @cached_property
     def words_in_device_procedures(self) -> set[str]:
         words = set()
         for unit in self.showing:

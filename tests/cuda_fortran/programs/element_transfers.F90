@@ -5,7 +5,7 @@ program element_transfers
   character(20) :: text
   a_d = 3
   a_d(2) = 8
-  where_d(1) = 2
+  where_d = 2
   s_d = a_d(2) + 1
   a_d(5) = s_d
   k = a_d(where_d(1)) + a_d(1)

@@ -84,7 +84,7 @@ def _parallel(change: Change, nest: Nest, guard: str, value: Expression | None) 
     region = Region(scratch, [Evaluate(each.span, each) for each in nest.evaluates], change.offset)
     on_host = list(_for_the_host(region, value)) if value else []
     for node in on_host:
-        region.alias(node, "value")
+        region.alias(node, "value", by_value=True)
     touches = (each for each in region.usage.touches if not any(node.span.holds(each.span.start) for node in on_host))
     names = {each.place.root.name for each in touches}
     region.map_data([use for name, use in region.usage.variables.items() if name in names])

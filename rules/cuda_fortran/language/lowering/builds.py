@@ -47,6 +47,7 @@ class Builds:
 
     def spelled(self, test: str) -> str:
         """A test as the port has it."""
+        test = re.sub(r"\b_OPENACC\b", lambda _: self._census.openacc_macro, test)
         return test if self._census.has_host_threads else re.sub(r"\b_CUDA\b", "_OPENMP", test)
 
     def guarded(self, lines: Sequence[Line], test: str) -> list[Line]:

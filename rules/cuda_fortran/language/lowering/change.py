@@ -13,11 +13,10 @@ from porter.offload.fortran.writing import code, fresh_name, within
 
 from .. import _codes as codes
 from .builds import all_of
-from .file import File
+from .file import STOPPED, File
 
 SUPPORT_MODULE = "porter_cuda"
 SUPPORT_SECTION = "cuda_fortran/cudafor"
-_STOPPED = "porter: cannot port"
 
 
 class Order:
@@ -190,13 +189,11 @@ def not_ported(file: File, offset: int, message: str, subject: str, stop_at: int
     """With `stop_at`, a line there stops the GPU build, as the code itself would not."""
     unit, edits = file.unit, []
     if stop_at is not None and not _is_stopped(file, stop_at):
-        edit = file.pragmas.before(stop_at, [Line(Kind.ERROR, f"{_STOPPED} {subject}")], Rank.STOPS_BUILD)
+        edit = file.pragmas.before(stop_at, [Line(Kind.ERROR, f"{STOPPED} {subject}")], Rank.STOPS_BUILD)
         edits.append(behind_openmp_sentinel(edit, file))
     return codes.NOT_PORTED.at(unit, offset, f"CUDA Fortran {subject}: {message}", edits, subject=subject)
 
 
 def _is_stopped(file: File, offset: int) -> bool:
-    unit = file.unit
-    index = unit.statement_index(offset)
-    previous = unit.statements[index - 1] if index else None
-    return previous is not None and bool(re.match(rf"include '{_STOPPED}", unit.text[previous.start : previous.end]))
+    index = file.unit.statement_index(offset)
+    return index > 0 and file.is_stop(file.unit.statements[index - 1])

@@ -29,6 +29,7 @@ _COMPUTE = {
     "acc": re.compile(r"(end\s*)?(?:parallel|kernels|serial)\b(\s*loop)?"),
     "omp": re.compile(r"(end\s*)?target\b(?!\s*(?:data|enter|exit|update))([\sa-z]*\b(?:do|loop|distribute|simd)\b)?"),
 }
+STOPPED = "porter: cannot port"
 
 
 class Datum(NamedTuple):
@@ -126,11 +127,17 @@ class File:
             loop = self.semantics.statement_after(loop.span.end)
         return [loop.span] if loop else []
 
+    def is_stop(self, statement: SourceStatement) -> bool:
+        """Whether it is the line that stops the build where something is not ported."""
+        return self.unit.text.startswith(f"include '{STOPPED}", statement.start)
+
     def directives_beside(self, statement: SourceStatement, is_behind: bool) -> list[Pragma]:
         """The OpenMP directives between a statement and its neighbour."""
         statements, index = self.unit.statements, self.unit.statement_index(statement.start) + is_behind
-        start = statements[index - 1].end if index else 0
         end = statements[index].start if index < len(statements) else len(self.unit.text)
+        while index and not is_behind and self.is_stop(statements[index - 1]):
+            index -= 1
+        start = statements[index - 1].end if index else 0
         directives = self.directives("omp")
         first, last = (bisect_left(directives, each, key=lambda pragma: pragma.offset) for each in (start, end))
         return directives[first:last]

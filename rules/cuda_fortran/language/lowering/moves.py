@@ -26,13 +26,19 @@ class Move(NamedTuple):
 
 
 def directives(file: File, moves: Iterable[Move]) -> list[Line]:
-    """One for all the items of a kind. Compilers take only one section of an array in each."""
+    """One for all the items of a kind. Compilers take only one section of an array in each.
+
+    An item comes in a later directive than those that its subscripts name.
+    """
     groups: dict[tuple[str, str, int], list[str]] = {}
-    seen: list[tuple[str, str]] = []
+    turns: dict[tuple[str, str], int] = {}
     for move in dict.fromkeys(moves):
-        variable = (move.directive, plain(move.item).partition("(")[0])
-        groups.setdefault((move.directive, move.guard, seen.count(variable)), []).append(move.item)
-        seen.append(variable)
+        variable, _, subscripts = plain(move.item).partition("(")
+        named = (name for _, name in turns if name == variable or words_in(name) <= words_in(subscripts))
+        turn = turns[move.directive, variable] = 1 + max(
+            (turns.get((move.directive, name), 0) for name in named), default=0
+        )
+        groups.setdefault((move.directive, move.guard, turn), []).append(move.item)
     return [
         line
         for (directive, guard, _), items in groups.items()

@@ -125,10 +125,12 @@ class Region:
 
     def _alias_component(self, component: Member, is_on_device: bool) -> None:
         assert component.symbol
-        name = self.alias(component, self.file.text(component).rpartition("%")[2].strip())
         is_scalar = component.symbol.type.shape is Shape.SCALAR
+        is_on_device = is_on_device or bool(memory_of(component.symbol))
+        wanted = self.file.text(component).rpartition("%")[2].strip()
+        name = self.alias(component, wanted, by_value=is_scalar and not is_on_device)
         is_written = any(each.mode.writes for each in self.usage.touches if each.span.start == component.span.start)
-        if is_on_device or memory_of(component.symbol):
+        if is_on_device:
             self.items += [Item(TOFROM, name)] if is_scalar else []
         elif is_written:
             message = f"`{self.file.text(component)}` is set on the device but is the host's; use a local variable"
@@ -136,9 +138,11 @@ class Region:
         elif not is_scalar:
             self.items.append(Item(TO, name))
 
-    def alias(self, node: Expression, wanted: str) -> str:
+    def alias(self, node: Expression, wanted: str, by_value: bool) -> str:
         """Has an `associate` around the region name something, and the region use that name."""
         selector = self.file.text(node)
+        if by_value and isinstance(node, Name | Member | Element):
+            selector = f"({selector})"  # without them, GCC gives the device the host's address
         name = next((name for name, other in self.aliases.items() if plain(other) == plain(selector)), None)
         if name is None:
             taken = {

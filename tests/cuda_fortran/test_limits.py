@@ -1,0 +1,47 @@
+"""What cannot be ported is a `manual` finding at its line, and stops the GPU build and no other."""
+
+import subprocess
+
+import pytest
+
+from tests.openmp import GCC
+from tests.toolchains import require
+
+KERNEL = "module m\ncontains\nattributes(global) subroutine k(x)\n  real :: x(64)\n{}\nend subroutine\nend module\n"
+HOST = "subroutine s(n)\n  use cudafor\n  real, device :: x(64)\n{}\nend subroutine\n"
+REFUSED = {
+    "warp": KERNEL.format("x(threadIdx%x) = __shfl_xor(x(threadIdx%x), 1)"),
+    "texture": "module m\n  real, texture, pointer :: t(:)\nend module\n",
+    "uneven barrier": KERNEL.format("do i = 1, threadIdx%x\n  call syncthreads()\nend do"),
+    "goto": KERNEL.format("10 call syncthreads()\nif (x(1) > 0) goto 10"),
+    "launch from the device": KERNEL.format("call k<<<1, 1>>>(x)"),
+    "grid barrier": KERNEL.replace("global", "grid_global").format("x(1) = 0"),
+    "unknown kernel": HOST.format("call elsewhere<<<1, 64>>>(x)"),
+    "unknown clause": HOST.format("!$cuf kernel do <<<*, *>>> tiled\ndo i = 1, n\n  x(i) = 0\nend do"),
+    "jump out of a loop": HOST.format("!$cuf kernel do\ndo i = 1, n\n  if (x(i) > 0) return\nend do"),
+    "unknown routine": HOST.format("n = cudaMalloc(x, 64)"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_it_is_manual_and_stays_so(tree, name):
+    tree.write("a.f90", REFUSED[name])
+    assert "FLIB107" in {finding.rule for finding in tree.port()}
+    assert "FLIB107" in {finding.rule for finding in tree.findings()}
+
+
+def compiles(*arguments):
+    return subprocess.run([require(GCC / "bin/gfortran"), "-fsyntax-only", *arguments], capture_output=True).returncode == 0
+
+
+def test_a_loop_that_is_left_stops_only_the_gpu_build(tree):
+    loop = "!$cuf kernel do\ndo i = 1, n\n  if (x(i) > 0) return\nend do"
+    tree.write("a.f90", f"subroutine s(n, x)\nreal :: x(n)\n!@cuf attributes(device) :: x\n{loop}\nend\n")
+    tree.port()
+    assert compiles("a.f90")
+    assert not compiles("-fopenmp", "a.f90")
+
+
+def test_managed_data_asks_for_xnack(tree):
+    tree.write("a.cuf", "program p\n  real, managed :: x(9)\n  x = 0\nend\n")
+    assert ["HSA_XNACK=1" in each.message for each in tree.port() if each.severity != "automatic"] == [True]

@@ -1,0 +1,104 @@
+"""Source forms, ports in several steps, and trees with more than one build."""
+
+import pytest
+
+from tests.openmp import run_openmp
+from tests.openmp import GCC
+from tests.toolchains import require, run
+from tools.fuzz import failures, samples_for
+
+FIXED = """\
+      MODULE OLD
+      REAL, DEVICE, ALLOCATABLE :: A_RATHER_LONG_NAME_D(:),
+     &   ANOTHER_RATHER_LONG_NAME_D(:)
+      CONTAINS
+      ATTRIBUTES(GLOBAL) SUBROUTINE TWICE(A_RATHER_LONG_NAME, NUMBER)
+      INTEGER, VALUE :: NUMBER
+      REAL A_RATHER_LONG_NAME(NUMBER)
+      I = THREADIDX%X
+      IF (I .LE. NUMBER) A_RATHER_LONG_NAME(I) = 2*A_RATHER_LONG_NAME(I)
+      END SUBROUTINE
+      END MODULE
+      PROGRAM MAIN
+      USE OLD
+      REAL A(8)
+      A = 1
+      ALLOCATE(A_RATHER_LONG_NAME_D(8), ANOTHER_RATHER_LONG_NAME_D(8))
+      A_RATHER_LONG_NAME_D = A
+      CALL TWICE<<<1, 32>>>(A_RATHER_LONG_NAME_D, 8)
+      ANOTHER_RATHER_LONG_NAME_D = A_RATHER_LONG_NAME_D
+      TOTAL = 0
+C$CUF KERNEL DO <<<*, *>>>
+      DO 10 I = 1, 8
+        TOTAL = TOTAL + ANOTHER_RATHER_LONG_NAME_D(I)
+   10 CONTINUE
+      PRINT *, NINT(TOTAL)
+      END
+"""
+DATA = "module m\n  real, device :: x_d(4)\nend module\n"
+THREADS = """\
+program p
+  real :: x(8)
+  !@cuf attributes(device) :: x
+  real :: total
+  !@cuf print *, 'gpu'
+  total = 0
+  x = 1
+  !$omp parallel do reduction(+:total)
+  do i = 1, 8
+    total = total + i
+  end do
+  !$cuf kernel do
+  do i = 1, 8
+    total = total + x(i)
+  end do
+  print *, nint(total)
+end
+"""
+
+
+def test_fixed_form_in_capitals_with_crlf(tree):
+    tree.write("a.f", FIXED.replace("\n", "\r\n").encode())
+    assert {finding.severity for finding in tree.port()} == {"automatic"}
+    ported = (tree.root / "a.f").read_bytes()
+    assert ported.count(b"\n") == ported.count(b"\r\n")
+    assert max(map(len, ported.splitlines())) <= 72
+    assert run_openmp("porter_cuda.f90", "a.f").split() == ["16"]
+
+
+def test_code_that_is_added_after_the_port_is_ported_too(tree):
+    tree.write("m.f90", DATA)
+    tree.port()
+    tree.write("p.f90", "program p\n  use m\n  real :: x(4)\n  x = x_d\nend\n")
+    tree.port()
+    assert "!$omp target update from(x_d)\n  x = x_d" in tree.read("p.f90")
+
+
+def test_a_build_with_host_threads_gets_no_gpu_code(tree):
+    tree.write("a.F90", THREADS)
+    tree.port()
+    for flags, printed in (([], ["44"]), (["-D_CUDA"], ["gpu", "44"])):
+        run(require(GCC / "bin/gfortran"), "-fopenmp", "-foffload=disable", *flags, "a.F90")
+        assert run("./a.out", env={"LD_LIBRARY_PATH": str(GCC / "lib"), "OMP_NUM_THREADS": "2"}).split() == printed
+
+
+def test_a_guard_for_openacc_is_ported_with_what_it_guards(tree):
+    declaration = "#ifdef _OPENACC\n  attributes(device) :: x\n#endif\n"
+    tree.write("a.F90", f"subroutine s(y)\n  real :: x(4), y(4)\n{declaration}  !$acc wait\n  y = x\nend\n")
+    tree.port()
+    assert "_OPENACC" not in tree.read("a.F90")
+
+
+@pytest.mark.parametrize("added", ["y = x_d", "call k<<<1, 1>>>(x_d)"])
+def test_the_hook_sees_new_cuda_fortran(tree, added):
+    tree.write("m.f90", DATA)
+    tree.port()
+    tree.write("p.f90", f"program p\n  use m\n  real :: y(4)\n  {added}\nend\n")
+    done = tree.run("check", "p.f90")
+    assert done.returncode == 1
+    assert "p.f90:4" in done.stdout
+
+
+def test_mangled_programs_never_make_a_rule_fail():
+    samples = [each for each in samples_for("fortran", []) if "!$cuf" in each[1] or "<<<" in each[1]]
+    assert list(failures("fortran", range(40), samples)) == []

@@ -1,0 +1,18 @@
+module timing
+  implicit none
+  integer, parameter :: n = 8192, steps = 20, rounds = 3
+contains
+  real(8) function seconds()
+    integer(8) :: count, rate
+    call system_clock(count, rate)
+    seconds = real(count, 8) / rate
+  end function
+
+  subroutine report(name, start, is_right)
+    character(*) :: name
+    real(8) :: start
+    logical :: is_right
+    if (.not. is_right) error stop name
+    print '(a40, f10.3, a)', name, 1000 * (seconds() - start) / steps, ' ms a step'
+  end subroutine
+end module
