@@ -31,7 +31,10 @@ def test_it_is_manual_and_stays_so(tree, name):
 
 
 def compiles(*arguments):
-    return subprocess.run([require(GCC / "bin/gfortran"), "-fsyntax-only", *arguments], capture_output=True).returncode == 0
+    return (
+        subprocess.run([require(GCC / "bin/gfortran"), "-fsyntax-only", *arguments], capture_output=True).returncode
+        == 0
+    )
 
 
 def test_a_loop_that_is_left_stops_only_the_gpu_build(tree):

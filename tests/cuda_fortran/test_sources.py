@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.openmp import run_openmp
-from tests.openmp import GCC
+from tests.openmp import GCC, run_openmp
 from tests.toolchains import require, run
 from tools.fuzz import failures, samples_for
 

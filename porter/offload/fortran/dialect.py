@@ -21,6 +21,7 @@ from porter.offload import codes
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.variables import Variable
 from porter.offload.fortran import concurrent, constants, cray_faults, labels, managed, purity, targets
+from porter.offload.fortran.kept_mapped import goes_to_cuda_fortran
 from porter.offload.fortran.writing import code, fresh_name, is_included
 from porter.offload.lowering.dialect import Dialect, ImplicitLoops, InnerLoops, Item, omp
 from porter.offload.lowering.rewrite import Rewrite, UntranslatableError
@@ -109,7 +110,10 @@ class FortranDialect(FortranReader, Dialect):
 
     def is_kept_mapped(self, variable: Variable, out: Rewrite) -> bool:
         symbol = self.symbol_of(variable, out.construct.offset)
-        return symbol is not None and not symbol.attributes.isdisjoint(("device", "managed", "constant"))
+        if symbol is not None and not symbol.attributes.isdisjoint(("device", "managed", "constant")):
+            return True
+        body = out.construct.body if out.directive.variables("use_device") else None
+        return body is not None and goes_to_cuda_fortran(variable, body, self.unit, self._own_semantics)
 
     def attach(self, variable: Variable, attaching: bool, out: Rewrite) -> list[Line]:
         from porter.offload.fortran.addresses import attach

@@ -48,6 +48,7 @@ class Region:
         self.usage = usage_of(statements, self.file.semantics)
         self.items: list[Item] = []
         self.aliases: dict[str, str] = {}  # associate names, and what they stand for
+        self._values: set[str] = set()  # selectors to parenthesize, or GCC gives the device the host's address
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -142,7 +143,7 @@ class Region:
         """Has an `associate` around the region name something, and the region use that name."""
         selector = self.file.text(node)
         if by_value and isinstance(node, Name | Member | Element):
-            selector = f"({selector})"  # without them, GCC gives the device the host's address
+            self._values.add(plain(selector))
         name = next((name for name, other in self.aliases.items() if plain(other) == plain(selector)), None)
         if name is None:
             taken = {
@@ -172,7 +173,10 @@ class Region:
     @property
     def association(self) -> tuple[list[Line], list[Line]]:
         """The lines that go ahead of the region, and behind it."""
-        pairs = ", ".join(f"{name} => {selector}" for name, selector in self.aliases.items())
+        pairs = ", ".join(
+            f"{name} => ({selector})" if plain(selector) in self._values else f"{name} => {selector}"
+            for name, selector in self.aliases.items()
+        )
         return ([code(f"associate ({pairs})")], [code("end associate")]) if pairs else ([], [])
 
     def parallel_loop(self, depth: int) -> list[Line]:
