@@ -22,6 +22,13 @@ def test_every_route_gives_the_port_of_the_final_tree(project, seed, tmp_path):
     assert list(history_faults(project, tmp_path, seed, routes, style=style)) == []
 
 
+def test_a_new_kernel_beside_ported_headers_keeps_cudas_meanings(tree):
+    tree.write("common.h", "#pragma once\n#include <cuda_runtime.h>\n")
+    tree.port()
+    text = tree.ported("fill.cu", BOUNDED)
+    assert ("porter_warp_size" in text, "(256, 2)" in text) == (True, False)
+
+
 def test_hip_written_by_hand_keeps_hips_meanings_in_a_ported_tree(tree):
     tree.write("shift.cu", SHIFT)
     tree.port()
