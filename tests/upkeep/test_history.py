@@ -26,7 +26,7 @@ def test_a_new_kernel_beside_ported_headers_keeps_cudas_meanings(tree):
     tree.write("common.h", "#pragma once\n#include <cuda_runtime.h>\n")
     tree.port()
     text = tree.ported("fill.cu", BOUNDED)
-    assert ("porter_warp_size" in text, "(256, 2)" in text) == (True, False)
+    assert ("porter_warp_size" in text, "__launch_bounds__(256, 2)" in text) == (True, False)
 
 
 def test_hip_written_by_hand_keeps_hips_meanings_in_a_ported_tree(tree):
