@@ -128,6 +128,9 @@ class BuildNeeds:
         lines = []
         if self.need_cxx17:
             lines.append("needs_cxx17=yes")
+        # Unlike Thrust, rocThrust is not for the host's compiler.
+        names = sorted({os.path.basename(path) for path in self.need_cxx17 & self.host_units})
+        lines += [f"need_hip_compiler+=({name})" for name in names if re.fullmatch(r"[\w.+-]+", name, re.ASCII)]
         if self.need_openmp:
             lines.append("needs_openmp=yes")
         if self.need_roctx:

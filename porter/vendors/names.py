@@ -40,7 +40,7 @@ def is_gpu_source(unit: CUnit, project: Project) -> bool:
     """Whether a GPU compiler meets this file."""
     if is_nvidia_side(unit):
         return False
-    if unit.suffix in GPU_SUFFIXES or unit.uses(("__global__", "__device__")):
+    if unit.suffix in GPU_SUFFIXES or unit.uses(("__global__", "__device__")) or unit.launches:
         return True
     return unit.is_header and bool(project.index.ending_in(GPU_SUFFIXES, project.index.seen_by(unit.path)))
 

@@ -60,6 +60,12 @@ def test_device_code_in_a_library_is_linked_without_being_asked(tree, nvcc):
     assert b".hip_fatbin" in (tree.root / "app").read_bytes()
 
 
+def test_cxx_file_with_thrust_goes_to_hips_compiler(tree, nvcc):
+    tree.write("sort.cpp", "#include <thrust/device_vector.h>\n")
+    tree.port()
+    assert "-x hip" in nvcc("--dryrun -c sort.cpp").stdout
+
+
 def test_failures_are_passed_on(tree, nvcc):
     tree.write("bad.cu", "nonsense")
     assert nvcc("bad.cu k.cu").returncode == 1

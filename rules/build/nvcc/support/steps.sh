@@ -45,7 +45,7 @@ print_hip_flags() {
 compile() { # SOURCE OUTPUT
   local step=(-c) target=(${2:+-o "$2"})
   [[ $mode == preprocess ]] && step=()
-  if [[ $1 == *.cu || $1 == *.hip || $all_are_cuda ]]; then
+  if [[ $1 == *.cu || $1 == *.hip || $all_are_cuda || " ${need_hip_compiler[*]} " == *" ${1##*/} "* ]]; then
     [[ ${hip_command:-} ]] || make_hip_command
     [[ $mode == preprocess ]] && step=(--cuda-host-only)
     [[ $mode == code-object ]] && step+=(--cuda-device-only)
