@@ -57,6 +57,9 @@ class Site(NamedTuple):
     loops: int = 0  # how many loops on the host enclose it
     has_branches: bool = False  # a port may test them on the host, and launch nothing
     remarks: tuple[Remark, ...] = ()
+    # These two are known only as it runs, for a site in a template.
+    instance: int = 0  # numbered as they are first called
+    signature: str = ""
 
     @property
     def place(self) -> str:
@@ -78,13 +81,14 @@ def described(site: Site) -> str:
 
 
 def site_from(description: str) -> Site:
-    """Raises `ValueError`. The line and the file that use a macro may follow the description of a site in it."""
-    encoded, *use = description.split(" ", 2)
+    """Raises `ValueError`. The program may have added `line N FILE` or `instance N SIGNATURE`."""
+    encoded, *use = description.split(" ", 3)
     try:
         text = zlib.decompressobj().decompress(base64.urlsafe_b64decode(encoded), _LONGEST_DESCRIPTION)
-        kind, path, line, procedure, name, variables, marks, loops, has_branches, remarks = json.loads(text)
-        if use:
-            line, path = use[0], use[1].removeprefix("./")
+        kind, path, line, procedure, name, variables, marks, loops, has_branches, remarks, *_ = json.loads(text)
+        instance, signature = use[1:] if use[:1] == ["instance"] else ("0", "")
+        if use[:1] == ["line"]:
+            line, path = use[1], use[2].removeprefix("./")
         return Site(
             Kind(kind),
             str(path),
@@ -96,6 +100,8 @@ def site_from(description: str) -> Site:
             int(loops),
             bool(has_branches),
             tuple(Remark(str(path), int(line), str(rule), str(message)) for path, line, rule, message in remarks),
+            int(instance),
+            signature,
         )
     except (zlib.error, TypeError, IndexError) as error:
         raise ValueError(str(error)) from error

@@ -60,6 +60,28 @@ def test_the_copy_of_the_port_compiles_for_amd(original, release):
     compile_hip(*traced.sources(), "-Werror", "-Wno-unused-command-line-argument", release=release)
 
 
+GENERIC_LAUNCH = """
+#include <cuda_runtime.h>
+template <class Body> __global__ void each(Body body) { body(threadIdx.x); }
+template <class Body> void for_each(Body body) { (each<Body>)<<<1, 64>>>(body); }
+template <class Value> Value *allocate() { void *start; cudaMalloc(&start, 64 * sizeof(Value)); return (Value *)start; }
+int main() {
+  float *a = allocate<float>();
+  int *b = allocate<int>();
+  for (int step = 0; step < 100; step++) for_each([=](int i) { a[i] += 0.5f; });
+  for_each([=](int i) { b[i] = 3 * i; });
+}
+"""
+
+
+def test_each_lambda_of_a_generic_launch_is_a_site(tmp_path):
+    program = Program(tmp_path, {"main.cu": GENERIC_LAUNCH})
+    runs = [each.traced().built_for_cuda_on_cpu().run() for each in (program, program.changed("3 * i", "4 * i"))]
+    first = compare(*runs).first
+    assert (first.variable, first.port.step, first.site.instance) == ("body -> start#2", 1, 2)
+    assert "lambda" in first.site.signature
+
+
 CUDA_FORTRAN = """
 program main
   use cudafor

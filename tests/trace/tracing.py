@@ -72,7 +72,7 @@ class Program:
 
     def built_for_cuda_on_cpu(self):
         for source in self.sources():
-            source.write_text(re.sub(r"(\w+)<<<(.*?)>>>", r"(\1 * Launch(\2))", source.read_text()))
+            source.write_text(re.sub(r"(\w+|\(\w+<\w+>\))<<<(.*?)>>>", r"(\1 * Launch(\2))", source.read_text()))
         return self.built("-std=c++17", f"-I{Path(__file__).with_name('cuda_on_cpu')}", "-x", "c++")
 
     def run(self, **variables):

@@ -16,7 +16,9 @@ _FOR_A_SITE, _FOR_A_PIECE = 0.01, 0.001
 def match_sites(reference: Iterable[Site], port: Iterable[Site]) -> dict[Site, Site]:
     """Several sites of the port may have one origin."""
     origins: dict[Site, Site] = {}
-    ours, theirs = (sorted(sites, key=lambda site: (_stem(site), site.line)) for sites in (reference, port))
+    ours, theirs = (
+        sorted(sites, key=lambda site: (_stem(site), site.line, site.instance)) for sites in (reference, port)
+    )
     # A file may have been renamed, and a procedure too.
     keys: list[Callable[[Site], Hashable]] = [
         lambda site: (os.path.dirname(site.path), _stem(site), site.procedure),

@@ -38,6 +38,8 @@ def details(comparison: Comparison) -> Iterator[str]:
         return
     if first.reference and first.port and first.reference.site.place != first.port.site.place:
         yield f"In the reference that is {first.reference.site.place}."
+    if first.site.signature:
+        yield f"That is in a template, here as: {first.site.signature}"
     if first.observation:
         allowed = first.observation.tolerance
         yield f"The difference is relative, and the tolerance is {allowed:.1e}." if allowed else "They must be equal."

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from porter.frontends.c.device_code import device_function_at
-from porter.frontends.c.syntax.nodes import Entity, Expression, Op
+from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Node, Op
 from porter.frontends.c.syntax.tree import root_of, syntax_of, unit_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit
@@ -131,13 +131,18 @@ class LaunchProbes:
         is_pitched = name == "MallocPitch"
         if len(arguments) < (4 if is_pitched else 2):
             return
+        sizes = [each for each in arguments[2 if is_pitched else 1].walk() if _is_sizeof(each)]
+        measured = sizes[0].text.removeprefix("sizeof").strip() if len(sizes) == 1 else ""
+        element = f", PORTER_TRACE_ELEMENT{measured}" if measured.startswith("(") else ""
         kind = "host_allocation" if "Host" in name else "allocation"
         label = (
             ""
             if SCRATCH.search(arguments[0].text)
             else re.sub(r"[^\w.>\[\]-]", "", self._name(arguments[0]), flags=re.ASCII)
         )
-        self._probes.edits += wrapped(call.span, f'(PORTER_TRACE_CALL({kind}, "{label}"), (PORTER_TRACE_RESULT, ', "))")
+        self._probes.edits += wrapped(
+            call.span, f'(PORTER_TRACE_CALL({kind}, "{label}"{element}), (PORTER_TRACE_RESULT, ', "))"
+        )
         for argument, meaning in zip(
             arguments, (0, _PITCH, _SIZE, _HEIGHT) if is_pitched else (0, _SIZE), strict=False
         ):
@@ -164,7 +169,9 @@ class LaunchProbes:
             yield from ((unit_of(each), each.span) for each in meanings if each.kind is Entity.FUNCTION)
 
     def _enclose(self, call: Expression, kind: str, site: Site, has_result: bool = True) -> None:
-        use = ", __FILE__, __LINE__" if self._is_in_macro(call) else ""
+        is_in_template = any(isinstance(each, Declared) and each.template for each in call.ancestors())
+        use = ", PORTER_TRACE_IN_MACRO" if self._is_in_macro(call) else ""
+        use = use or (", PORTER_TRACE_IN_TEMPLATE" if is_in_template else "")
         opening = f"(PORTER_TRACE_CALL({kind}, {site_macro(self._probes.add(site))}{use}), "
         if has_result:
             self._probes.edits += wrapped(call.span, f"{opening}(PORTER_TRACE_RESULT, ", "))")
@@ -224,3 +231,7 @@ class LaunchProbes:
 
 def _is_null(argument: Expression) -> bool:
     return argument.bare.kind is Op.LITERAL or argument.bare.text in ("NULL", "nullptr")
+
+
+def _is_sizeof(node: Node) -> bool:
+    return isinstance(node, Expression) and node.kind is Op.CALL and node.name == "sizeof"

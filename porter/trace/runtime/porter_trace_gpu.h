@@ -20,6 +20,9 @@
 #define PORTER_TRACE_CALL(kind, ...) (void)::porter_trace::Call(::porter_trace::kind, __VA_ARGS__)
 #define PORTER_TRACE_RESULT ::porter_trace::Result()
 #define PORTER_TRACE_ARGUMENT(variable, ...) ::porter_trace::argument(variable, __VA_ARGS__)
+#define PORTER_TRACE_ELEMENT(...) ::porter_trace::pointee_layout<__typeof__(__VA_ARGS__)>()
+#define PORTER_TRACE_IN_MACRO ::porter_trace::macro_use(__LINE__, __FILE__)
+#define PORTER_TRACE_IN_TEMPLATE ::porter_trace::Instance{[] { static int number; return &number; }(), __PRETTY_FUNCTION__}
 #define PORTER_TRACE_CAPTURES(change) (void)(::porter_trace::memory().captures += (change))
 
 extern "C++" {
@@ -44,6 +47,20 @@ enum Kind {
 /* Places in a call's list of arguments, for those that are no variable of the site. */
 enum { size_argument = -1, pitch_argument = -2, height_argument = -3, source_argument = -4, host_scalar = 1 << 16 };
 
+/* A site in a macro counts anew for each use, and one in a template for each instantiation: a generic `for_each`
+   launches all of a program's kernels. */
+struct MacroUse {
+  int line;
+  const char *file;
+};
+
+struct Instance {
+  int *number;
+  const char *signature;
+};
+
+inline MacroUse macro_use(int line, const char *file) { return MacroUse{line, file}; }
+
 /* A temporary that lives from before a call's arguments are evaluated until the call has been made. */
 class Call {
  public:
@@ -52,22 +69,24 @@ class Call {
     return call;
   }
 
-  Call(Kind kind, const char *name) : kind(kind), name(name) { start(); }
+  /* `element` is for an allocation through a `void *`. */
+  Call(Kind kind, const char *name, const Layout *element = nullptr) : kind(kind), name(name), allocated_type(element) { start(); }
 
-  /* A site in a macro is a site of its own at each `line` that uses the macro. */
-  Call(Kind kind, int site, const char *description, const char *file = nullptr, int line = 0) : kind(kind) {
-    start();
-    if (memory().captures > 0) return; /* waiting would end the capture; the graph's launch is recorded instead */
-    std::string text;
-    if (file) {
-      unsigned mixed = site + 7919u * line;
-      for (const char *each = file; *each; each++) mixed = mixed * 31 + *each;
-      site = (int)(mixed >> 1) | 1;
-      text = std::string(description) + " " + std::to_string(line) + " " + file;
+  Call(Kind kind, int site, const char *description) : kind(kind) { begin(site, description); }
+
+  Call(Kind kind, int site, const char *description, MacroUse use) : kind(kind) {
+    std::string suffix = " line " + std::to_string(use.line) + " " + use.file;
+    begin(varied(site, std::hash<std::string>()(suffix)), (description + suffix).c_str());
+  }
+
+  Call(Kind kind, int site, const char *description, Instance instance) : kind(kind) {
+    std::string whole;
+    if (!*instance.number && memory().captures <= 0) {
+      std::lock_guard<std::mutex> guard(memory().lock);
+      if (!*instance.number) *instance.number = ++memory().instances[site];
+      whole = description + (" instance " + std::to_string(*instance.number)) + " " + std::string(instance.signature).substr(0, 400);
     }
-    is_watched = porter_trace_begin(site, file ? text.c_str() : description);
-    this->site = site;
-    if (is_watched) earlier_error = PORTER_TRACE_API(PeekAtLastError)();
+    begin(varied(site, *instance.number), whole.empty() ? description : whole.c_str());
   }
 
   ~Call() { finish(0); }
@@ -82,11 +101,11 @@ class Call {
     if (variable == height_argument) height = number;
   }
 
-  void note_object(int variable, const void *object, size_t size) {
-    if (is_watched) objects.emplace_back(variable, std::string((const char *)object, size));
+  void note_object(int variable, const void *object, const Layout &layout) {
+    if (is_watched) objects[variable] = std::make_pair(std::string((const char *)object, layout.size), &layout);
   }
 
-  void note_allocated_type(const Layout *layout) { allocated_type = layout; }
+  void note_allocated_type(const Layout *layout) { allocated_type = layout ? layout : allocated_type; }
 
   void finish(long long status) {
     if (current() != this) return;
@@ -114,6 +133,16 @@ class Call {
     current() = this;
   }
 
+  static int varied(int site, size_t variant) { return (int)((site + 2654435761u * (unsigned)variant) >> 1) | 1; }
+
+  void begin(int number, const char *description) {
+    start();
+    if (memory().captures > 0) return; /* waiting would end the capture; the graph's launch is recorded instead */
+    site = number;
+    is_watched = porter_trace_begin(site, description);
+    if (is_watched) earlier_error = PORTER_TRACE_API(PeekAtLastError)();
+  }
+
   void note_allocation() {
     char *start = *(char *const *)arguments[0].pointer;
     size_t size = pitch ? *pitch * height : bytes;
@@ -135,10 +164,9 @@ class Call {
     } else {
       /* The order in which arguments are evaluated differs between compilers. */
       std::sort(arguments.begin(), arguments.end(), [](const Argument &a, const Argument &b) { return a.variable < b.variable; });
-      std::sort(objects.begin(), objects.end());
       for (const Argument &each : arguments) recorder.saw(each.pointer, each.layout);
       for (const Argument &each : arguments) recorder.follow(each.variable % host_scalar, each.pointer, each.layout, each.variable >= host_scalar);
-      for (const auto &each : objects) recorder.search(each.first % host_scalar, each.second.data(), each.second.size());
+      for (const auto &each : objects) recorder.search(each.first % host_scalar, each.second.first.data(), each.second.first.size(), *each.second.second);
       if (kind == blind_launch) recorder.everything();
     }
     if (had_no_error) (void)PORTER_TRACE_API(GetLastError)(); /* asking about a host pointer sets one */
@@ -146,31 +174,31 @@ class Call {
 
   Kind kind;
   const char *name = nullptr;
+  const Layout *allocated_type = nullptr;
   Call *outer = nullptr;
   bool is_watched = false;
   int site = 0, earlier_error = 0;
   size_t bytes = 0, height = 1;
   const size_t *pitch = nullptr;
-  const Layout *allocated_type = nullptr;
   std::vector<Argument> arguments;
-  std::vector<std::pair<int, std::string>> objects;
+  std::map<int, std::pair<std::string, const Layout *>> objects;
 };
 
 template <class Value> void note(Call &, int, const Value &, Rank<0>) {}
 
 template <class Value> When<std::is_class<Value>::value> note(Call &call, int variable, const Value &object, Rank<1>) {
-  call.note_object(variable, std::addressof(object), sizeof object);
+  call.note_object(variable, std::addressof(object), layout_of<Value>());
 }
 
 template <class Value> When<std::is_integral<Value>::value> note(Call &call, int variable, Value number, Rank<1>) { call.note_number(variable, number); }
 
 template <class Value> When<!std::is_function<Value>::value> note(Call &call, int variable, Value *pointer, Rank<2>) {
-  call.note(variable, (const void *)pointer, pointee_layout<Value>(Rank<1>()));
+  call.note(variable, (const void *)pointer, pointee_layout<Value>());
 }
 
 template <class Value> void note(Call &call, int variable, Value **pointer, Rank<3>) {
   call.note(variable, (const void *)pointer, &layout_of<Value *>());
-  call.note_allocated_type(pointee_layout<Value>(Rank<1>()));
+  call.note_allocated_type(pointee_layout<Value>());
 }
 
 /* By value, since a bit field or a static constant cannot be bound to a reference. */

@@ -18,10 +18,18 @@ struct Field {
   int type;
 };
 
+struct Layout;
+
+struct Pointer {
+  size_t offset;
+  const Layout *(*pointee)(); /* asked for late, since a type may point to itself */
+};
+
 struct Layout {
   size_t size;
   std::vector<Field> fields;
-  bool may_hold_pointers;
+  std::vector<Pointer> pointers;
+  bool may_hold_pointers; /* also where `pointers` cannot list them */
 
   /* Whether it is numbers of one type and nothing else. */
   bool is_flat() const { return fields.size() == 1 && fields[0].count * PORTER_TRACE_BYTES_OF(fields[0].type) == size; }
@@ -40,6 +48,11 @@ template <bool condition, class Value = void> using When = typename std::enable_
 
 template <class Value> const Layout &layout_of();
 
+/* Null for void, functions and incomplete types. */
+template <class Value> const Layout *pointee_layout(Rank<0>) { return nullptr; }
+template <class Value> When<std::is_object<Value>::value && (sizeof(Value) > 0), const Layout *> pointee_layout(Rank<1>) { return &layout_of<Value>(); }
+template <class Value> const Layout *pointee_layout() { return pointee_layout<Value>(Rank<1>()); }
+
 template <class Value> constexpr int type_code() {
   return std::is_same<Value, float>::value ? PORTER_TRACE_F32
        : std::is_same<Value, double>::value ? PORTER_TRACE_F64
@@ -52,8 +65,10 @@ template <class Value> constexpr int type_code() {
 }
 
 inline void repeat(Layout &layout, const Layout &part, size_t offset, size_t times) {
-  for (size_t each = 0; each < times; each++)
-    for (const Field &field : part.fields) layout.add(offset + each * part.size + field.offset, field.count, field.type);
+  for (size_t start = offset; start < offset + times * part.size; start += part.size) {
+    for (const Field &field : part.fields) layout.add(start + field.offset, field.count, field.type);
+    for (const Pointer &pointer : part.pointers) layout.pointers.push_back(Pointer{start + pointer.offset, pointer.pointee});
+  }
   layout.may_hold_pointers |= part.may_hold_pointers;
 }
 
@@ -86,7 +101,7 @@ template <class Value> When<IsPlainStruct<Value>::value> describe(Layout &layout
   size_t end = 0;
   visit<Value>(layout, end, Rank<1>());
   /* Bit fields, packing or too many members. */
-  if ((end + alignof(Value) - 1) / alignof(Value) * alignof(Value) != sizeof(Value)) layout.fields.clear(), layout.may_hold_pointers = true;
+  if ((end + alignof(Value) - 1) / alignof(Value) * alignof(Value) != sizeof(Value)) layout.fields.clear(), layout.pointers.clear(), layout.may_hold_pointers = true;
 }
 
 template <class Value> auto describe(Layout &layout, Rank<2>) -> decltype((void)std::declval<Value>().imag(), (void)sizeof(typename Value::value_type)) {
@@ -105,20 +120,21 @@ template <class Value> When<std::is_array<Value>::value> describe(Layout &layout
   repeat(layout, layout_of<typename std::remove_extent<Value>::type>(), 0, std::extent<Value>::value);
 }
 
+template <class Value> When<std::is_pointer<Value>::value> describe(Layout &layout, Rank<4>) {
+  layout.pointers.push_back(Pointer{0, pointee_layout<typename std::remove_pointer<Value>::type>});
+  layout.may_hold_pointers = true;
+}
+
 template <class Value> When<type_code<Value>() != 0> describe(Layout &layout, Rank<5>) { layout.add(0, 1, type_code<Value>()); }
 
 template <class Value> const Layout &layout_of() {
   static const Layout *const known = [] {
-    Layout *layout = new Layout{sizeof(Value), {}, false};
+    Layout *layout = new Layout{sizeof(Value), {}, {}, false};
     describe<typename std::remove_cv<Value>::type>(*layout, Rank<5>());
     return layout;
   }();
   return *known;
 }
-
-/* Null for void, functions and incomplete types. */
-template <class Value> const Layout *pointee_layout(Rank<0>) { return nullptr; }
-template <class Value> When<std::is_object<Value>::value && (sizeof(Value) > 0), const Layout *> pointee_layout(Rank<1>) { return &layout_of<Value>(); }
 
 }
 #endif

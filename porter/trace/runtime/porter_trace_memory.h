@@ -42,6 +42,7 @@ struct Memory {
   std::map<const char *, Block> blocks;
   std::atomic<int> captures{0};
   size_t allocations = 0;
+  std::map<int, int> instances; /* how many each site in a template has */
   /* Set by any file that a GPU compiler builds. Without one, data are summarised on the host. */
   bool (*add_on_device)(porter_trace_summary *, porter_trace_values) = nullptr;
 
@@ -98,8 +99,15 @@ class Recorder {
     else if (may_be_host_scalar && pointer && layout) put(variable, "", pointer, layout->size, *layout, nullptr, false);
   }
 
-  /* Any word of a struct that points into an allocation is taken for a pointer. */
-  void search(int variable, const char *object, size_t size, int depth = 0) {
+  /* Any word of an object that points into an allocation is taken for a pointer. That also opens classes and lambdas. */
+  void search(int variable, const char *object, size_t size, const Layout &layout, int depth = 0) {
+    for (size_t start = 0; start + layout.size <= size; start += layout.size)
+      for (const Pointer &member : layout.pointers) {
+        const char *pointer;
+        __builtin_memcpy(&pointer, object + start + member.offset, sizeof pointer);
+        Block *block = memory().find(pointer);
+        if (block && (!view_at(*block, pointer - block->start) || pointer != block->start)) saw(pointer, member.pointee());
+      }
     for (size_t offset = 0; offset + sizeof(char *) <= size; offset += sizeof(char *)) {
       const char *pointer;
       __builtin_memcpy(&pointer, object + offset, sizeof pointer);
@@ -156,7 +164,7 @@ class Recorder {
     if (!layout->fields.empty() || !is_searched) put(variable, name, start, bytes, *layout, &block, true);
     if (is_searched) {
       std::vector<char> copy = on_host(start, bytes);
-      search(variable, copy.data(), copy.size(), depth);
+      search(variable, copy.data(), copy.size(), *layout, depth);
     }
   }
 
