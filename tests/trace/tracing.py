@@ -67,7 +67,7 @@ class Program:
         suffix = self.sources()[0].suffix
         compiler = require(LLVM / "bin" / {".c": "clang", ".cpp": "clang++"}.get(suffix, "flang"))
         runtime = _flang_runtime(self.folder) if compiler.name == "flang" else []
-        run(compiler, *_OFFLOAD, "-w", *self.sources(), "-latomic", *runtime, "-o", "program", cwd=self.folder)
+        run(compiler, *_OFFLOAD, "-w", *self.sources(), "-lm", "-latomic", *runtime, "-o", "program", cwd=self.folder)
         return self
 
     def built_for_cuda_on_cpu(self):
