@@ -13,6 +13,7 @@ DIGEST = "digest"
 PLACES = "sum weighted by position"
 
 _INHERITED = 30  # how much one launch may amplify what rounding has done so far
+_FOR_ONE_VALUE = {"float64": 1e-8, "float32": 1e-4, "float16": 2e-2, "bfloat16": 5e-2}  # some half of the digits
 _LARGEST_FOR_A_SUM = 0.05
 _SMALLEST = {"float32": 1e-37, "float64": 1e-300}  # one GPU flushes subnormal numbers to zero, and another does not
 
@@ -102,4 +103,4 @@ def tolerance(summary: Summary, role: Role, terms: int, inherited: float) -> flo
     epsilon = summary.type.epsilon
     # A serial sum loses in step with its length; sums in any other order lose as its square root.
     of_the_sum = epsilon * (terms / 8 if role is Role.SUMS else 2 * math.sqrt(terms))
-    return max(epsilon**0.6, min(of_the_sum, _LARGEST_FOR_A_SUM), min(_INHERITED * inherited, epsilon**0.25))
+    return max(_FOR_ONE_VALUE[summary.type.name], min(of_the_sum, _LARGEST_FOR_A_SUM), min(_INHERITED * inherited, epsilon**0.25))

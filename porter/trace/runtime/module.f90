@@ -38,11 +38,11 @@ module MODULE_NAME
   common /porter_trace_ranges/ ranges, range_start, range_end, references
 
   integer(word), parameter :: numbers(SITE_COUNT) = SITE_NUMBERS
-  integer(word), save :: steps(SITE_COUNT) = 0
+  integer(word), save :: steps(SITE_COUNT) = 0, costs(SITE_COUNT) = 0, cost = 0
   integer, save :: current = 0, depth = 0, device_answer = -1
   logical, save :: watching = .false.
   type(mapping), allocatable, save :: entries(:)
-  !$omp threadprivate(current, depth, watching, entries)
+  !$omp threadprivate(cost, current, depth, watching, entries)
 
   interface
     integer(c_int) function c_creat(path, mode) bind(c, name='creat')
@@ -194,11 +194,13 @@ contains
     DESCRIPTIONS
   end subroutine
 
-  ! By default the first 16 steps of a site, then 8 in each doubling.
+  ! It chooses the steps as porter_trace.h does.
   subroutine porter_trace_begin(site)
     integer, intent(in) :: site
-    integer(word) :: step, odd_part
+    integer(word) :: step, odd_part, dense
     current = site
+    cost = 0
+    dense = merge(2, merge(4, 16, costs(site) > 2**24), costs(site) > 2**26)
     !$omp critical (porter_trace_lock)
     if (opened == 0) call open_trace()
     steps(site) = steps(site) + 1
@@ -206,10 +208,10 @@ contains
     if (step == 1) call describe(site)
     !$omp end critical (porter_trace_lock)
     odd_part = step
-    do while (odd_part > 16 .and. mod(odd_part, 2_word) == 0)
+    do while (odd_part > dense .and. mod(odd_part, 2_word) == 0)
       odd_part = odd_part / 2
     end do
-    watching = odd_part <= 16
+    watching = odd_part <= dense
     if (first_step > 0) watching = first_step <= step .and. step <= last_step
     watching = watching .and. room > 0
     call put(merge(watched_record, passed_record, watching), step)
@@ -223,7 +225,9 @@ contains
 
   subroutine porter_trace_done(status)
     integer, intent(in) :: status
-    if (watching) call put(done_record, int(status, word))
+    if (.not. watching) return
+    costs(current) = max(costs(current), cost)
+    call put(done_record, int(status, word))
     watching = .false.
   end subroutine
 
@@ -501,6 +505,7 @@ contains
     case default
       sums%code = 0
     end select
+    cost = cost + sums%elements + 2**20
     call put(data_record, int(variable, word), transfer(sums, [0_word]))
   end subroutine
 

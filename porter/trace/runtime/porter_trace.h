@@ -40,12 +40,16 @@ struct porter_trace_file {
   porter_trace_word opened, descriptor, room, fill, first_step, last_step, process;
 };
 PORTER_TRACE_SHARED struct porter_trace_file porter_trace_state;
-PORTER_TRACE_SHARED porter_trace_word porter_trace_steps[PORTER_TRACE_MOST_SITES][2];
+struct porter_trace_tally {
+  porter_trace_word site, steps, cost; /* of its dearest launch, in values summarised */
+};
+PORTER_TRACE_SHARED struct porter_trace_tally porter_trace_tallies[PORTER_TRACE_MOST_SITES];
 PORTER_TRACE_SHARED int porter_trace_busy;
 PORTER_TRACE_SHARED int porter_trace_threads;
 PORTER_TRACE_SHARED __thread int porter_trace_thread;
 PORTER_TRACE_SHARED __thread int porter_trace_site;
 PORTER_TRACE_SHARED __thread int porter_trace_watching;
+PORTER_TRACE_SHARED __thread porter_trace_word porter_trace_cost;
 
 /* `count` values, in runs of `width` that start `stride` bytes apart. */
 struct porter_trace_values {
@@ -141,36 +145,50 @@ PORTER_TRACE_FUNCTION int porter_trace_fill(void) {
   return (int)porter_trace_state.fill;
 }
 
-/* By default a site's first 16 steps, then 8 in each doubling. Both runs must choose alike, so time plays no part. */
-PORTER_TRACE_FUNCTION int porter_trace_is_chosen(porter_trace_word step) {
+/* By default a site's first 16 steps, then 8 in each doubling; fewer of a dear site. Both runs must choose the same
+   steps, so time plays no part, and each sparser choice is part of the denser ones. */
+PORTER_TRACE_FUNCTION int porter_trace_is_chosen(porter_trace_word step, porter_trace_word cost) {
+  int dense = cost > 1 << 26 ? 2 : cost > 1 << 24 ? 4 : 16;
   if (porter_trace_state.first_step) return porter_trace_state.first_step <= step && step <= porter_trace_state.last_step;
-  while (step > 16 && step % 2 == 0) step /= 2;
-  return step <= 16;
+  while (step > dense && step % 2 == 0) step /= 2;
+  return step <= dense;
+}
+
+PORTER_TRACE_FUNCTION struct porter_trace_tally *porter_trace_tally_of(int site) {
+  struct porter_trace_tally *all = porter_trace_tallies;
+  int slot = site % PORTER_TRACE_MOST_SITES, tries = PORTER_TRACE_MOST_SITES;
+  while (all[slot].site && all[slot].site != site && --tries) slot = (slot + 1) % PORTER_TRACE_MOST_SITES;
+  if (all[slot].site != site) all[slot].site = site, all[slot].steps = all[slot].cost = 0;
+  return &all[slot];
 }
 
 /* Says in the trace that a site is about to run. The result is whether its data are to be summarised. */
 PORTER_TRACE_FUNCTION int porter_trace_begin(int site, const char *description) {
   porter_trace_word step;
-  int slot = site % PORTER_TRACE_MOST_SITES, tries = PORTER_TRACE_MOST_SITES;
+  struct porter_trace_tally *tally;
   porter_trace_lock();
   porter_trace_open();
   if (!porter_trace_thread) {
     int in_team = porter_trace_c_omp_thread ? porter_trace_c_omp_thread() : 0;
     porter_trace_thread = in_team ? 1 + in_team : 1 + 4096 * (porter_trace_threads++ % 4096);
   }
-  while (porter_trace_steps[slot][0] && porter_trace_steps[slot][0] != site && --tries) slot = (slot + 1) % PORTER_TRACE_MOST_SITES;
-  if (porter_trace_steps[slot][0] != site) porter_trace_steps[slot][0] = site, porter_trace_steps[slot][1] = 0;
-  step = ++porter_trace_steps[slot][1];
+  tally = porter_trace_tally_of(site);
+  step = ++tally->steps;
+  porter_trace_cost = 0;
   porter_trace_site = site;
   if (step == 1) porter_trace_put_text(PORTER_TRACE_TEXT, description);
   porter_trace_unlock();
-  porter_trace_watching = porter_trace_state.room > 0 && porter_trace_is_chosen(step);
+  porter_trace_watching = porter_trace_state.room > 0 && porter_trace_is_chosen(step, tally->cost);
   porter_trace_put(porter_trace_watching ? PORTER_TRACE_WATCHED : PORTER_TRACE_PASSED, step, 0, 0);
   return porter_trace_watching;
 }
 
 PORTER_TRACE_FUNCTION int porter_trace_done(porter_trace_word status) {
-  if (porter_trace_watching) porter_trace_put(PORTER_TRACE_DONE, status, 0, 0);
+  struct porter_trace_tally *tally;
+  if (!porter_trace_watching) return 0;
+  tally = porter_trace_tally_of(porter_trace_site);
+  if (porter_trace_cost > tally->cost) tally->cost = porter_trace_cost;
+  porter_trace_put(PORTER_TRACE_DONE, status, 0, 0);
   return porter_trace_watching = 0;
 }
 
@@ -255,6 +273,7 @@ PORTER_TRACE_FUNCTION void porter_trace_add_on_host(struct porter_trace_summary 
 }
 
 PORTER_TRACE_FUNCTION void porter_trace_put_summary(int variable, struct porter_trace_summary summary) {
+  porter_trace_cost += summary.count + (1 << 20); /* starting on one takes as long as a million values */
   porter_trace_put(PORTER_TRACE_DATA, variable, &summary, sizeof summary);
 }
 

@@ -206,7 +206,7 @@ class Recorder {
 };
 
 #if defined(__CUDACC__) || defined(__HIP__)
-enum { summary_blocks = 512, summary_threads = 128 };
+enum { summary_blocks = 2048, summary_threads = 128 };
 static __device__ porter_trace_summary partial_summaries[summary_blocks];
 
 static __host__ __device__ void merge(porter_trace_summary *into, const porter_trace_summary &part) {
@@ -217,18 +217,33 @@ static __host__ __device__ void merge(porter_trace_summary *into, const porter_t
 }
 
 /* Without atomics or warp functions, so that it adds in the same order on every GPU. */
-static __global__ void summarise_values(porter_trace_values values) {
+static __device__ void merge_block(porter_trace_summary own) {
   __shared__ porter_trace_summary parts[summary_threads];
-  PORTER_TRACE_SUMS;
-  porter_trace_word bytes = PORTER_TRACE_BYTES_OF(values.type);
-  for (porter_trace_word each = blockIdx.x * summary_threads + threadIdx.x; each < values.count; each += summary_blocks * summary_threads)
-    PORTER_TRACE_ADD(values.start + PORTER_TRACE_OFFSET(each, values.width, values.stride, bytes), values.type, each)
-  parts[threadIdx.x] = porter_trace_summary{0, 0, 0, pt_zeros, pt_not_finite, pt_digest, pt_sum, pt_absolute, pt_squares, pt_weighted, pt_least, pt_greatest};
+  parts[threadIdx.x] = own;
   for (unsigned half = summary_threads / 2; half; half /= 2) {
     __syncthreads();
     if (threadIdx.x < half) merge(&parts[threadIdx.x], parts[threadIdx.x + half]);
   }
   if (threadIdx.x == 0) partial_summaries[blockIdx.x] = parts[0];
+}
+
+static __global__ void summarise_values(porter_trace_values values) {
+  PORTER_TRACE_SUMS;
+  porter_trace_word bytes = PORTER_TRACE_BYTES_OF(values.type), threads = gridDim.x * summary_threads;
+  porter_trace_word each = blockIdx.x * summary_threads + threadIdx.x;
+  if (values.type == PORTER_TRACE_F64 && values.stride == 8)
+    for (; each < values.count; each += threads) PORTER_TRACE_ADD(values.start + 8 * each, PORTER_TRACE_F64, each)
+  else
+    for (; each < values.count; each += threads)
+      PORTER_TRACE_ADD(values.start + PORTER_TRACE_OFFSET(each, values.width, values.stride, bytes), values.type, each)
+  merge_block(porter_trace_summary{0, 0, 0, pt_zeros, pt_not_finite, pt_digest, pt_sum, pt_absolute, pt_squares, pt_weighted, pt_least, pt_greatest});
+}
+
+/* One block leaves the whole in the first of the partial summaries. */
+static __global__ void merge_partial_summaries(unsigned blocks) {
+  porter_trace_summary own = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1e300, -1e300};
+  for (unsigned each = threadIdx.x; each < blocks; each += summary_threads) merge(&own, partial_summaries[each]);
+  merge_block(own);
 }
 
 static bool add_on_device(porter_trace_summary *summary, porter_trace_values values) {
@@ -238,12 +253,15 @@ static bool add_on_device(porter_trace_summary *summary, porter_trace_values val
   cudaPointerAttributes owner;
 #endif
   int device = -1;
-  void *arguments[] = {&values};
-  std::vector<porter_trace_summary> parts(summary_blocks);
+  porter_trace_word wanted = values.count / (8 * summary_threads) + 1;
+  unsigned blocks = wanted < summary_blocks ? (unsigned)wanted : (unsigned)summary_blocks;
+  void *first[] = {&values}, *second[] = {&blocks};
+  porter_trace_summary whole;
   if (PORTER_TRACE_API(GetDevice)(&device) != 0 || PORTER_TRACE_API(PointerGetAttributes)(&owner, values.start) != 0 || owner.device != device) return false;
-  if (PORTER_TRACE_API(LaunchKernel)((const void *)summarise_values, dim3(summary_blocks), dim3(summary_threads), arguments, 0, 0) != 0) return false;
-  if (PORTER_TRACE_API(MemcpyFromSymbol)(parts.data(), partial_summaries, sizeof partial_summaries) != 0) return false;
-  for (const porter_trace_summary &part : parts) merge(summary, part);
+  if (PORTER_TRACE_API(LaunchKernel)((const void *)summarise_values, dim3(blocks), dim3(summary_threads), first, 0, 0) != 0) return false;
+  if (PORTER_TRACE_API(LaunchKernel)((const void *)merge_partial_summaries, dim3(1), dim3(summary_threads), second, 0, 0) != 0) return false;
+  if (PORTER_TRACE_API(MemcpyFromSymbol)(&whole, partial_summaries, sizeof whole) != 0) return false;
+  merge(summary, whole);
   summary->count += values.count;
   return true;
 }
