@@ -3,12 +3,13 @@
 import os
 import re
 import struct
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
 from porter.errors import PorterError
-from porter.trace.sites import Role, Site, Variable, site_from
+from porter.trace.sites import EACH, Role, Site, Variable, site_from
 
 MAGIC = b"PORTERTR"
 VERSION = 1
@@ -71,7 +72,7 @@ class Event:
     site: Site
     step: int  # how many times the site has run, with this time
     data: list[tuple[Variable, Summary]] | None = None  # None unless the step was chosen
-    status: int | None = None  # None unless it was chosen, and ended
+    status: int | None = None  # None unless it failed, or was chosen and ended
 
 
 @dataclass
@@ -122,6 +123,7 @@ class _Reader:
         self._sites: dict[int, Site] = {}
         self._descriptions: dict[int, str] = {}
         self._names: dict[int, str] = {}  # for the next summary of each thread
+        self._repeats: dict[int, Counter[str]] = {}  # of each name in each thread's latest event
         self._latest: dict[tuple[int, int], Event] = {}  # by thread and site
 
     def read(self) -> None:
@@ -145,11 +147,12 @@ class _Reader:
                     self._sites[site] = site_from(self._descriptions[site])
                 event = Event(self._sites[site], value)
                 self.trace.threads.setdefault(thread, []).append(event)
+                self._latest[thread, site] = event
                 if kind == Record.WATCHED:
                     event.data = []
-                    self._latest[thread, site] = event
+                    self._repeats[thread] = Counter()
             case Record.DATA:
-                self._add_summary(self._latest[thread, site], value, self._names.pop(thread, ""), body)
+                self._add_summary(self._latest[thread, site], thread, value, body)
             case Record.DONE:
                 self._latest[thread, site].status = value
             case Record.TEXT:
@@ -165,12 +168,17 @@ class _Reader:
             case _:
                 raise ValueError("an unknown record")
 
-    def _add_summary(self, event: Event, index: int, path: str, body: bytes) -> None:
-        """`path` leads on from the site's variable: an allocation as `name#number`, then a field as `+offset`."""
+    def _add_summary(self, event: Event, thread: int, index: int, body: bytes) -> None:
+        """A name leads on from the site's variable: an allocation as `name#number`, then a field as `+offset`."""
+        if event.data is None:
+            raise ValueError("a summary of a launch that has none")
+        path = self._names.pop(thread, "")
         variable = event.site.variables[index] if index >= 0 else Variable("", Role.WRITES)
         if path:
             joint = " -> " if variable.name and not path.startswith("+") else ""
             variable = variable._replace(name=variable.name + joint + path)
         type_code, *rest = _SUMMARY.unpack(body)
-        assert event.data is not None
+        if EACH in variable.name:  # one summary for each element of an array of structs
+            self._repeats[thread][variable.name] += 1
+            variable = variable._replace(name=f"{variable.name}#{self._repeats[thread][variable.name]}")
         event.data.append((variable, Summary(VALUE_TYPES[type_code], *rest)))

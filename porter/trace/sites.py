@@ -6,6 +6,8 @@ import zlib
 from enum import Enum
 from typing import NamedTuple
 
+EACH = "[*]"  # in a variable's name, for the subscript of an array of structs that each point to data
+
 _LONGEST_DESCRIPTION = 1 << 20
 
 

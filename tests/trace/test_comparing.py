@@ -151,7 +151,7 @@ def test_split_regions_are_matched_whatever_their_lines():
             for marks in pieces:
                 line += chance.randint(1, 30)
                 origins[Site(Kind.REGION, "omp/a.F90", line, marks=marks)] = region
-        assert match_sites(set(origins.values()), origins) == origins
+        assert match_sites(set(origins.values()), origins).origins == origins
 
 
 def test_a_site_survives_its_description():

@@ -31,7 +31,7 @@ def test_a_right_c_port_agrees_under_both_fills(in_c):
     for fill in ("zero", "poison"):
         comparison = compare(in_c.reference, copy.run(PORTER_TRACE_FILL=fill))
         assert comparison.first is None
-    fields = {"particles.x", "particles.cell", "particles.weight"}
+    fields = {"particles.x", "particles.cell", "particles.weight", "blocks[*].u#2"}
     assert compared_names(comparison) >= {"old", "order", "table", "rows", "g->u", "line", "residual", *fields}
     assert copy.result.stdout.endswith("1 21 1.25 9 7 1350\n")
 
@@ -41,7 +41,7 @@ def test_a_right_fortran_port_agrees_under_both_fills(in_fortran):
     for fill in ("zero", "poison"):
         comparison = compare(in_fortran.reference, copy.run(PORTER_TRACE_FILL=fill))
         assert comparison.first is None
-    names = {"old", "a", "extra", "wave", "mask", "particles%x", "particles%cell", "g%u", "total"}
+    names = {"old", "a", "extra", "wave", "mask", "particles%x", "particles%cell", "g%u", "blocks[*]%u#2", "total"}
     assert compared_names(comparison) >= names
 
 
@@ -144,7 +144,7 @@ void halve_(double *a) {
 
 def test_fixed_form_with_crlf_and_c_write_one_trace(tmp_path):
     program = Program(tmp_path, {"main.f": FIXED_FORM.replace("\n", "\r\n"), "halve.c": CALLED_FROM_FORTRAN})
-    as_openacc = program.traced().built("-fopenacc", "-foffload=disable")
+    as_openacc = program.traced().built("-fopenacc")
     comparison = compare(program.traced().built().run(), as_openacc.run())
     assert comparison.first is None
     places = {(each.port.site.path, each.variable) for each in comparison.observations}
@@ -172,7 +172,7 @@ int main(int count, char **arguments) {
 
 def test_directives_for_different_builds_are_traced_in_each(tmp_path):
     program = Program(tmp_path, {"main.c": BOTH_MODELS})
-    runs = [program.traced().built(flag, "-foffload=disable").run() for flag in ("-fopenacc", "-fopenmp")]
+    runs = [program.traced().built(flag).run() for flag in ("-fopenacc", "-fopenmp")]
     comparison = compare(*runs)
     assert (comparison.first, comparison.launches) == (None, 2)
 

@@ -1,6 +1,7 @@
 """CUDA and HIP: the copy runs against a stand-in for the runtime, and compiles with the real compilers."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -38,6 +39,7 @@ def test_fresh_memory_is_the_same_in_each_run(copy):
         ("i / 10", "i / 11", "place<<<", Cause.VALUES, "particles+12"),
         ("(7 * i) % N", "(7 * i + 7) % N", "LAUNCH(number", Cause.VALUES, "order#6"),
         ("halve<<<grid, 256>>>", "halve<<<grid, 2048>>>", "halve<<<", Cause.FAILED, ""),
+        ("ramp<<<grid, 256>>>", "ramp<<<grid, (step == 16 ? 2048 : 256)>>>", "ramp<<<", Cause.FAILED, ""),
         ("by_value<<<grid, 256>>>(fields);", "", "by_value<<<", Cause.SEQUENCE, ""),
     ],
 )
@@ -83,12 +85,22 @@ def test_each_lambda_of_a_generic_launch_is_a_site(tmp_path):
 
 
 CUDA_FORTRAN = """
+module kernels
+contains
+  attributes(global) subroutine fill(x, step)
+    real :: x(30, 4)
+    real, value :: step
+    x(threadIdx%x, blockIdx%x) = x(threadIdx%x, blockIdx%x) + 2 * step
+  end subroutine
+end module
 program main
   use cudafor
+  use kernels
   real, device, allocatable :: a(:, :)
   real :: total
   allocate(a(30, 4))
   call fill<<<4, 30>>>(a, 1.5)
+  call fill<<<4, 30>>>(a, 2.5)
   total = 0
   !$cuf kernel do(2) <<<*, *>>>
   do j = 1, 4
@@ -96,22 +108,22 @@ program main
       total = total + a(i, j)
     end do
   end do
-contains
-  subroutine fill(a, value)
-    real :: a(:, :)
-    a = value
-  end subroutine
 end program
 """
 CUDAFOR = "module cudafor\ncontains\ninteger function cudaDeviceSynchronize()\ncudaDeviceSynchronize = 0\nend\nend\n"
 
 
-def test_cuda_fortran_is_traced_through_copies_on_the_host(tmp_path):
-    def trace_of(source):
-        traced = Program(tmp_path, {"main.cuf": source}).traced()
-        plain = (traced.folder / "main.cuf").read_text().replace("real, device,", "real,").replace("<<<4, 30>>>", "")
-        return Program(tmp_path, {"main.f90": CUDAFOR + plain}).built().run()
-
-    comparison = compare(trace_of(CUDA_FORTRAN), trace_of(CUDA_FORTRAN.replace("1.5", "2.5")))
-    assert (comparison.first.site.line, comparison.first.variable) == (7, "a")
-    assert compared_names(comparison) == {"a", "total"}
+def test_cuda_fortran_is_compared_with_its_port(tmp_path):
+    """No compiler here takes CUDA Fortran, so the reference is its instrumented copy with the keywords taken out."""
+    original = Program(tmp_path, {"main.F90": CUDA_FORTRAN})
+    plain = re.sub(
+        r"attributes\(global\)| device,|<<<4, 30>>>", "", (original.traced().folder / "main.F90").read_text()
+    )
+    reference = (
+        Program(tmp_path, {"main.f90": CUDAFOR + plain.replace("threadIdx%x, blockIdx%x", ":, :")}).built().run()
+    )
+    port = original.ported()
+    comparison = compare(reference, port.traced().built("-fopenmp").run())
+    assert (comparison.first, comparison.launches, compared_names(comparison)) == (None, 3, {"x", "total"})
+    first = compare(reference, port.changed("2.5", "3.5").traced().built("-fopenmp").run()).first
+    assert (first.reference.site.line, first.site.procedure, first.variable) == (17, "fill", "x")

@@ -53,13 +53,15 @@ class Program:
         return copy
 
     def sources(self):
-        return sorted(path for path in self.folder.iterdir() if re.fullmatch(r"\.(c|cpp|cu|[fF](90)?)", path.suffix))
+        """porter's modules come before their users."""
+        sources = (path for path in self.folder.iterdir() if re.fullmatch(r"\.(c|cpp|cu|[fF](90)?)", path.suffix))
+        return sorted(sources, key=lambda path: (not path.name.startswith("porter_"), path.name))
 
     def built(self, *flags):
         """By GCC. Without flags the directives are ignored."""
         suffixes = {path.suffix.lower() for path in self.sources()}
         compiler = "gfortran" if suffixes & {".f", ".f90"} else "gcc" if suffixes == {".c"} else "g++"
-        run(compiler, *flags, *self.sources(), "-o", "program", cwd=self.folder)
+        run(compiler, "-foffload=disable", *flags, *self.sources(), "-o", "program", cwd=self.folder)
         return self
 
     def offloaded(self):

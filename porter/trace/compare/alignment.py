@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from porter.trace.compare.matching import Matching
 from porter.trace.records import Event
 from porter.trace.sites import Kind, Site
 
@@ -85,10 +86,14 @@ class _Run:
 
 
 def align(
-    reference: list[Event], port: list[Event], origins: dict[Site, Site]
+    reference: list[Event], port: list[Event], matching: Matching
 ) -> Iterator[Pair | Between | Repeats | Parting]:
     """It stops at a parting."""
-    ours = _Run(reference, {id(site): id(site) for site in origins.values()}, keeps_others=True)
+    origins, twins = matching
+    own_origins = {id(site): id(site) for site in origins.values()} | {
+        id(twin): id(site) for twin, site in twins.items()
+    }
+    ours = _Run(reference, own_origins, keeps_others=True)
     theirs = _Run(port, {id(piece): id(site) for piece, site in origins.items()}, keeps_others=False)
     pieces: dict[int, list[Site]] = {}
     for piece, site in origins.items():
@@ -100,7 +105,7 @@ def align(
             continue
         if event and ours.origin == theirs.origin:
             yield from _between(ours, theirs)
-            own = pieces[id(event.site)]
+            own = pieces[own_origins[id(event.site)]]
             if len(own) == 1 and own[0].loops <= event.site.loops and not event.site.has_branches:
                 yield Pair(event, [theirs.launches[theirs.at]])
                 ours.at, theirs.at = ours.at + 1, theirs.at + 1

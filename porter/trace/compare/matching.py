@@ -6,6 +6,7 @@ Lines move and regions are split, so sites are told by what they hold. Their ord
 import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+from typing import NamedTuple
 
 from porter.trace.sites import Kind, Site
 
@@ -13,12 +14,23 @@ from porter.trace.sites import Kind, Site
 _FOR_A_SITE, _FOR_A_PIECE = 0.01, 0.001
 
 
-def match_sites(reference: Iterable[Site], port: Iterable[Site]) -> dict[Site, Site]:
-    """Several sites of the port may have one origin."""
+class Matching(NamedTuple):
+    origins: dict[Site, Site]  # of the port's sites; several may have one origin
+    twins: dict[Site, Site]  # sites of the reference that have become the same site of the port as an origin has
+
+
+def match_sites(reference: Iterable[Site], port: Iterable[Site]) -> Matching:
     origins: dict[Site, Site] = {}
     ours, theirs = (
         sorted(sites, key=lambda site: (_stem(site), site.line, site.instance)) for sites in (reference, port)
     )
+    twins: dict[Site, Site] = {}
+    # All launches of a CUDA Fortran kernel become calls to a procedure that has the region in it.
+    for piece in theirs:
+        launches = [each for each in ours if each.kind is Kind.KERNEL and each.name == piece.procedure]
+        if launches and piece.kind is Kind.REGION:
+            origins[piece] = launches[0]
+            twins |= dict.fromkeys(launches[1:], launches[0])
     # A file may have been renamed, and a procedure too.
     keys: list[Callable[[Site], Hashable]] = [
         lambda site: (os.path.dirname(site.path), _stem(site), site.procedure),
@@ -27,7 +39,7 @@ def match_sites(reference: Iterable[Site], port: Iterable[Site]) -> dict[Site, S
         lambda site: site.marks[:1],
     ]
     for key in keys:
-        taken = set(origins.values())
+        taken = {*origins.values(), *twins}
         groups: dict[Hashable, tuple[list[Site], list[Site]]] = {}
         for side, sites in enumerate((ours, theirs)):
             for site in sites:
@@ -35,7 +47,7 @@ def match_sites(reference: Iterable[Site], port: Iterable[Site]) -> dict[Site, S
                     groups.setdefault(key(site), ([], []))[side].append(site)
         for left, right in groups.values():
             origins |= _in_order(left, right)
-    return origins
+    return Matching(origins, twins)
 
 
 def _stem(site: Site) -> str:

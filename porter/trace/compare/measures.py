@@ -103,4 +103,8 @@ def tolerance(summary: Summary, role: Role, terms: int, inherited: float) -> flo
     epsilon = summary.type.epsilon
     # A serial sum loses in step with its length; sums in any other order lose as its square root.
     of_the_sum = epsilon * (terms / 8 if role is Role.SUMS else 2 * math.sqrt(terms))
-    return max(_FOR_ONE_VALUE[summary.type.name], min(of_the_sum, _LARGEST_FOR_A_SUM), min(_INHERITED * inherited, epsilon**0.25))
+    return max(
+        _FOR_ONE_VALUE[summary.type.name],
+        min(of_the_sum, _LARGEST_FOR_A_SUM),
+        min(_INHERITED * inherited, epsilon**0.25),
+    )

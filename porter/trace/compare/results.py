@@ -64,6 +64,6 @@ class Comparison:
     ranks: int = 0
     launches: int = 0  # that were paired
     summaries: int = 0  # that were compared
-    largest: float = 0  # of the differences within tolerance
+    largest: Observation | None = None  # of the differences within tolerance
     notes: dict[str, None] = field(default_factory=dict)  # on what could not be compared
     is_poisoned: bool = False

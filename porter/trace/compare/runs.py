@@ -4,7 +4,7 @@ from porter.errors import PorterError
 from porter.output.text import counted
 from porter.trace.compare.matching import match_sites
 from porter.trace.compare.measures import Scales
-from porter.trace.compare.results import Comparison
+from porter.trace.compare.results import Comparison, Observation
 from porter.trace.compare.threads import ThreadComparison
 from porter.trace.compare.values import Judge, Noise, Options
 from porter.trace.records import Trace, read_trace, trace_files
@@ -46,7 +46,8 @@ def _compare_rank(reference: Trace, port: Trace, options: Options, noise: Noise)
         result.notes[text] = None
 
     our_sites, their_sites = _launch_sites(reference), _launch_sites(port)
-    origins = match_sites(our_sites, their_sites)
+    matching = match_sites(our_sites, their_sites)
+    origins = matching.origins
     if our_sites and their_sites and not origins:
         raise PorterError(f"{reference.path} and {port.path} have no launch in common: they are of different programs")
     if reference.threads.keys() != port.threads.keys():
@@ -60,12 +61,13 @@ def _compare_rank(reference: Trace, port: Trace, options: Options, noise: Noise)
     for thread in sorted(reference.threads.keys() & port.threads.keys()):
         judge = Judge(scales, options, noise, note)
         comparison = ThreadComparison(reference, port, judge, options, note)
-        first = comparison.run(reference.threads[thread], port.threads[thread], origins)
-        largest = max((each.size for each in judge.observations if not each.is_beyond_tolerance), default=0)
+        first = comparison.run(reference.threads[thread], port.threads[thread], matching)
+        tolerated = (each for each in judge.observations if each.size and not each.is_beyond_tolerance)
+        largest = max(tolerated, key=_size, default=None)
         _merge(result, Comparison(first, judge.observations, 0, comparison.launches, len(judge.observations), largest))
         learnt |= judge.learnt
     if not result.first:
-        matched = set(origins.values())
+        matched = {*origins.values(), *matching.twins}
         for run, sites in (("reference", our_sites - matched), ("port", their_sites - origins.keys())):
             for site in sorted(sites):
                 note(f"{site.title} at {site.place} runs only in the {run}")
@@ -77,6 +79,10 @@ def _launch_sites(trace: Trace) -> set[Site]:
     return {site for site in sites.values() if site.kind is not Kind.TRANSFER}
 
 
+def _size(observation: Observation) -> float:
+    return observation.size
+
+
 def _merge(whole: Comparison, part: Comparison) -> None:
     if part.first and (not whole.first or part.first.position < whole.first.position):
         whole.first, whole.observations = part.first, part.observations
@@ -84,6 +90,6 @@ def _merge(whole: Comparison, part: Comparison) -> None:
         whole.observations = part.observations
     whole.launches += part.launches
     whole.summaries += part.summaries
-    whole.largest = max(whole.largest, part.largest)
+    whole.largest = max(filter(None, (whole.largest, part.largest)), key=_size, default=None)
     whole.is_poisoned |= part.is_poisoned
     whole.notes |= part.notes

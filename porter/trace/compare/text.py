@@ -18,9 +18,11 @@ def verdict(comparison: Comparison) -> str:
         launches = "1 launch" if comparison.launches == 1 else f"{comparison.launches:,} launches"
         summaries = "1 summary" if comparison.summaries == 1 else f"{comparison.summaries:,} summaries"
         ranks = f" on {counted(comparison.ranks, 'rank')}" if comparison.ranks > 1 else ""
-        largest = (
-            f"The largest relative difference is {comparison.largest:.1e}." if comparison.largest else "None differs."
-        )
+        largest = "None differs."
+        if most := comparison.largest:
+            largest = (
+                f"The largest relative difference is {most.size:.1e}, in {most.variable} at {most.port.site.place}."
+            )
         return f"The runs agree: {launches}{ranks}, {summaries} compared. {largest}"
     rank = f" on rank {first.rank}" if comparison.ranks > 1 else ""
     tree = "" if first.port else " of the reference"
@@ -33,6 +35,8 @@ def verdict(comparison: Comparison) -> str:
 def details(comparison: Comparison) -> Iterator[str]:
     first = comparison.first
     if not first:
+        if comparison.largest:
+            yield "If that is too much for your results, --tolerance finds the first difference above a smaller bound."
         if not comparison.is_poisoned:
             yield "To find reads of memory that nothing has written, run the port again with PORTER_TRACE_FILL=poison."
         return
@@ -106,7 +110,7 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
         "ranks": comparison.ranks,
         "launches": comparison.launches,
         "summaries": comparison.summaries,
-        "largest_tolerated": comparison.largest,
+        "largest_tolerated": comparison.largest.size if comparison.largest else 0,
         "notes": list(comparison.notes),
     }
 

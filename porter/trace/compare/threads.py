@@ -1,13 +1,14 @@
 """Compares what one thread launched in each of two runs."""
 
-import re
 from collections.abc import Callable, Iterable
 
 from porter.trace.compare.alignment import Between, Pair, Parting, Repeats, align
+from porter.trace.compare.matching import Matching
 from porter.trace.compare.results import Cause, Difference, Observation
-from porter.trace.compare.values import Judge, Options, Side
+from porter.trace.compare.transfers import compare_transfers
+from porter.trace.compare.values import Judge, Options, Side, are_alike, sides_of
 from porter.trace.records import Event, Trace
-from porter.trace.sites import Kind, Role, Site, Variable
+from porter.trace.sites import Kind, Role
 
 _JUMP = 1000  # a difference this many times any before it is new, and has not grown out of them
 _MOST_SUSPECTS = 3
@@ -26,24 +27,20 @@ class ThreadComparison:
         self._suspects: list[tuple[int, str]] = []  # harmless unless a difference follows
         self._first_passed: tuple[int, Event] | None = None  # of the launches that have no summaries
 
-    def run(self, reference: list[Event], port: list[Event], origins: dict[Site, Site]) -> Difference | None:
-        for step in align(reference, port, origins):
+    def run(self, reference: list[Event], port: list[Event], matching: Matching) -> Difference | None:
+        for step in align(reference, port, matching):
             match step:
                 case Pair():
                     self._pair(step)
                 case Between():
-                    self._transfers(step, is_cut_short=self._is_cut_short(step, port))
+                    self._transfers(step, port)
                 case Repeats(event, is_in_port):
                     run = "port" if is_in_port else "reference"
                     self._suspect(f"the {run} goes through the loop around {event.site.place} more often")
                 case Parting():
                     self._parting(step, port)
-        if (
-            port
-            and not self._other
-            and self._reference.has_exited
-            and not (self._port.has_exited or self._port.is_full)
-        ):
+        has_ended = self._port.has_exited or self._port.is_full
+        if port and self._reference.has_exited and not (has_ended or self._other):
             self._stopped(port[-1])
         candidates = [*filter(None, [self._first_in_values()]), *self._other[:1]]
         first = min(candidates, key=lambda each: each.position, default=None)
@@ -54,74 +51,43 @@ class ThreadComparison:
         self._judge.position += 1
         reference = pair.reference
         for event in pair.port:
-            if event.status and reference.status == 0:
+            if event.status and not reference.status:
                 self._differs(Cause.FAILED, f"it fails with status {event.status} in the port", reference, event)
         if reference.status:
             self._note(f"{reference.site.place} fails in the reference, with status {reference.status}")
         if reference.data is None or any(event.data is None for event in pair.port):
             self._first_passed = self._first_passed or (self._judge.position, reference)
-        ours = {side.variable.name: side for side in _sides([reference])}
+        ours = {side.variable.name: side for side in sides_of(reference)}
         theirs: dict[str, Side] = {}
         for event in pair.port:  # the last launch that writes a variable has its value after the region
             for variable in event.site.variables:
-                theirs.pop(variable.name, None)
-            theirs |= {side.variable.name: side for side in _sides([event])}
+                theirs = {name: side for name, side in theirs.items() if name.partition("#")[0] != variable.name}
+            theirs |= {side.variable.name: side for side in sides_of(event)}
         for name, side in theirs.items():
             if name in ours:
                 self._judge.compare(ours[name], side)
         # An argument or an allocation may have been renamed, or have another number.
         left = [side for name, side in ours.items() if name not in theirs]
         right = [side for name, side in theirs.items() if name not in ours]
-        if reference.site.kind is not Kind.REGION and [*map(_likeness, left)] == [*map(_likeness, right)]:
+        if reference.site.kind is not Kind.REGION and are_alike(left, right):
             for our_side, their_side in zip(left, right, strict=True):
                 self._judge.compare(our_side, their_side)
 
-    def _transfers(self, between: Between, is_cut_short: bool) -> None:
+    def _transfers(self, between: Between, port: list[Event]) -> None:
         self._judge.position += 1
-        ours, theirs = _by_variable(between.reference), _by_variable(between.port)
-        roots = {(is_inbound, _root(name)) for is_inbound, name in theirs}
-        moves: list[tuple[Event, Variable, Event, Variable]] = []
-        for (is_inbound, name), own in ours.items():
-            if not own:
-                continue
-            if other := theirs.get((is_inbound, name)):
-                pairs = zip(own, other, strict=True) if len(own) == len(other) else [(own[-1], other[-1])]
-                moves += [(*our_move, *their_move) for our_move, their_move in pairs]
-            elif (is_inbound, _root(name)) not in roots and not (between.has_other_launches or is_cut_short):
-                self._missing(*own[-1])
-        order = {id(event): number for number, event in enumerate(between.reference)}
-        for our_event, our_variable, their_event, their_variable in sorted(moves, key=lambda each: order[id(each[0])]):
-            their_sides = {side.variable.name: side for side in _sides_of(their_event, their_variable)}
-            for side in _sides_of(our_event, our_variable):
-                if side.variable.name in their_sides:
-                    self._moved(side, their_sides[side.variable.name])
-        for key, own in theirs.items():
-            if key not in ours:
-                for side in (side for move in own if move[1].role is Role.CREATES for side in _sides_of(*move)):
-                    self._judge.note_fresh(None, side)
-
-    def _moved(self, ours: Side, theirs: Side) -> None:
-        """What goes to the device may hold bytes that nothing set and nothing reads, so only its effects count."""
-        role, name, place = ours.variable.role, ours.variable.name, theirs.event.site.place
-        is_dropped = theirs.variable.role is Role.CREATES
-        if role is Role.COPIES_OUT:
-            self._judge.compare(ours, theirs)
-        elif role is Role.CREATES or (role is Role.COPIES_IN_UNSET and not is_dropped):
-            self._judge.note_fresh(ours, theirs)
-        elif role.is_inbound and self._judge.differ(ours, theirs):
-            if is_dropped:
-                self._suspect(f"the port does not copy {name} to the device at {place}")
-            else:
-                self._suspect(f"{name} differs already as the host copies it to the device at {place}")
-
-    def _missing(self, event: Event, variable: Variable) -> None:
-        if not _sides_of(event, variable) or self._options.ignores(variable.name):
+        missing = compare_transfers(between, self._judge, self._suspect)
+        if between.has_other_launches or self._is_cut_short(between, port):
             return
-        if variable.role is Role.COPIES_OUT:
-            message = f"the reference copies {variable.name} to the host here, and the port does not"
-            self._differs(Cause.TRANSFER, message, event, None, variable.name)
-        elif variable.role in (Role.COPIES_IN, Role.COPIES_IN_UNSET):
-            self._suspect(f"the port lacks the reference's copy of {variable.name} to the device at {event.site.place}")
+        for event, variable in missing:
+            if self._options.ignores(variable.name):
+                continue
+            if variable.role is Role.COPIES_OUT:
+                message = f"the reference copies {variable.name} to the host here, and the port does not"
+                self._differs(Cause.TRANSFER, message, event, None, variable.name)
+            else:
+                self._suspect(
+                    f"the port lacks the reference's copy of {variable.name} to the device at {event.site.place}"
+                )
 
     def _is_cut_short(self, between: Between, port: list[Event]) -> bool:
         """Whether the port's trace ends here without the program having ended."""
@@ -193,33 +159,3 @@ def _in_values(observation: Observation, *hints: str) -> Difference:
     _, reference, port, variable, *_ = observation
     message = f"{variable} differs by {observation.size:.1e} in its {observation.statistic}"
     return Difference(Cause.VALUES, message, observation.position, reference, port, variable, observation, hints)
-
-
-def _sides(events: list[Event]) -> list[Side]:
-    return [Side(event, variable, summary) for event in events for variable, summary in event.data or ()]
-
-
-def _sides_of(event: Event, variable: Variable) -> list[Side]:
-    """A struct has one for each field."""
-    return [
-        side for side in _sides([event]) if variable.name in (side.variable.name, side.variable.name.rpartition("+")[0])
-    ]
-
-
-def _likeness(side: Side) -> tuple[object, ...]:
-    return side.summary.type, side.summary.elements
-
-
-def _by_variable(events: list[Event]) -> dict[tuple[bool, str], list[tuple[Event, Variable]]]:
-    """By whether they go to the device, and name. A directive that finds its data in place moves nothing."""
-    found: dict[tuple[bool, str], list[tuple[Event, Variable]]] = {}
-    for event in events:
-        for variable in event.site.variables:
-            moves = found.setdefault((variable.role.is_inbound, variable.name), [])
-            if event.data is None or _sides_of(event, variable):
-                moves.append((event, variable))
-    return found
-
-
-def _root(name: str) -> str:
-    return re.split(r"\W", name, maxsplit=1)[0]

@@ -32,6 +32,15 @@ class Side(NamedTuple):
     summary: Summary
 
 
+def sides_of(event: Event) -> list[Side]:
+    return [Side(event, variable, summary) for variable, summary in event.data or ()]
+
+
+def are_alike(ours: list[Side], theirs: list[Side]) -> bool:
+    """Whether they have the same types and sizes, in order."""
+    return [each.summary[:2] for each in ours] == [each.summary[:2] for each in theirs]
+
+
 class _Unset(NamedTuple):
     """Memory that the program has not written, and that held different bytes in the two runs."""
 
@@ -52,6 +61,7 @@ class Judge:
         self._note = note
         self._inherited = 0.0
         self._unset: list[_Unset] = []
+        self._inputs: set[tuple[Summary, Summary]] = set()  # that differed as they went to the device
 
     def compare(self, ours: Side, theirs: Side) -> None:
         observation = self._observe(ours, theirs)
@@ -60,13 +70,21 @@ class Judge:
         if not observation.is_beyond_tolerance:
             self._forget_unset(ours, theirs, wholly_inside=True)
             self._inherited = max(self._inherited, observation.size if ours.summary.type.epsilon else 0)
+        elif (ours.summary, theirs.summary) in self._inputs and ours.event.site.kind is not Kind.TRANSFER:
+            return  # an argument that is only read
         elif self._is_explained_by_unset(ours, theirs):
             place = theirs.event.site.place
             self._note(f"{observation.variable} was not compared at {place}: parts of it may never have been written")
             return
         self.observations.append(observation)
 
-    def differ(self, ours: Side, theirs: Side) -> bool:
+    def differ_as_input(self, ours: Side, theirs: Side) -> bool:
+        differ = self._differ(ours, theirs)
+        if differ:
+            self._inputs.add((ours.summary, theirs.summary))
+        return differ
+
+    def _differ(self, ours: Side, theirs: Side) -> bool:
         observation = self._observe(ours, theirs)
         return observation is not None and observation.is_beyond_tolerance
 
@@ -77,7 +95,7 @@ class Judge:
                 self._unset.append(_Unset(True, *_extent(theirs.summary), zero_side=True))
             return
         self._forget_unset(ours, theirs, wholly_inside=False)
-        if self.differ(ours, theirs):
+        if self._differ(ours, theirs):
             zero_side = True if _is_zero(theirs.summary) else False if _is_zero(ours.summary) else None
             self._unset.append(_Unset(False, *_extent(ours.summary), zero_side))
 

@@ -29,7 +29,8 @@ def wrapped(span: Span, opening: str, closing: str = ")") -> list[Edit]:
 
 def cleared_allocations(unit: CUnit) -> Iterator[Edit]:
     for call in _calls(unit, {"malloc"}):
-        yield Edit(*call.operands[0].span, "porter_trace_cleared")
+        yield Edit(call.operands[0].site.start, call.operands[0].site.end, "calloc")
+        yield Edit.insert(call.brackets.end - 1, ", 1", Rank.FURTHER_ARGUMENTS)
     for allocation in _new_arrays(unit):
         if allocation.type and _NUMBER_WORDS.issuperset(allocation.type.name.split()):
             yield Edit.insert(allocation.end, "()", Rank.CLOSES_INNERMOST)

@@ -17,11 +17,15 @@ from porter.trace.instrument.c_files import site_macro
 from porter.trace.instrument.constructs import Action, Construct
 from porter.trace.instrument.directives import DirectiveProbes, Item, Use
 from porter.trace.instrument.outputs import Region
+from porter.trace.sites import EACH
+
+_EACH = "porter_trace_each"
 
 
 class Values(NamedTuple):
     arguments: str  # for the recording function
     guards: tuple[str, ...] = ()  # the pointers that are followed on the way
+    structs: str = ""  # of the structs that each point to such values, if the arguments hold a subscript over those
 
 
 class _Path(NamedTuple):
@@ -46,11 +50,15 @@ class CDirectiveProbes(DirectiveProbes[Values]):
         first = last
         while pointers and first and not steps[first - 1].field:
             first -= 1
-        base, guards = _Path(place.root.name, place.root.symbol.type), []
+        base, guards, count = _Path(place.root.name, place.root.symbol.type), [], ""
         for step in steps[:first]:
             subscript = _steady_text(step, region)
-            if not (step.field or subscript):
+            if count and not step.field:
                 return None
+            if not (step.field or subscript):
+                if not (table := self._extent(base, construct, is_subscripted=True)):
+                    return None
+                count, subscript = f"porter_trace_elements({table}, sizeof {base.text}[0])", _EACH
             if step.indirect:
                 guards.append(base.text)
             base = self._stepped(base, step, subscript)
@@ -62,8 +70,8 @@ class CDirectiveProbes(DirectiveProbes[Values]):
         extent = self._extent(base, construct, is_subscripted=first < len(steps))
         if not (found and extent):
             return None
-        name = base.text.replace("[0].", "->")
-        return name + found[0], Values(f"{extent}, {depth}, {found[1]}", tuple(guards))
+        name = base.text.replace("[0].", "->").replace(f"[{_EACH}]", EACH)
+        return name + found[0], Values(f"{extent}, {depth}, {found[1]}", tuple(guards), count)
 
     def _stepped(self, path: _Path, step: Step, subscript: str = "0") -> _Path:
         if not step.field:
@@ -202,5 +210,9 @@ def _calls(function: str, items: list[Item[Values]], condition: str = "") -> lis
             use = f"({condition}) ? {use} : PORTER_TRACE_{Use.WRITES_HOST.name}"
         elif condition:
             guards.insert(0, f"({condition})")
-        calls.append(" && ".join([*guards, f"porter_trace_{function}({use}, {index}, {item.data.arguments})"]))
+        call = f"porter_trace_{function}({use}, {index}, {item.data.arguments})"
+        if item.data.structs:
+            loop = f"for (porter_trace_word {_EACH} = 0; {_EACH} < {item.data.structs}; {_EACH}++)"
+            call = f"__extension__ ({{ {loop} {call}; 0; }})"
+        calls.append(" && ".join([*guards, call]))
     return calls

@@ -16,7 +16,7 @@ from porter.offload.reading.base import Reader
 from porter.trace.instrument.constructs import Action, Construct
 from porter.trace.instrument.directives import DirectiveProbes, Item, Use
 from porter.trace.instrument.fortran_module import ModuleNeeds, module_text
-from porter.trace.instrument.fortran_values import INTRINSICS, Values, host_copy, values_listed, values_written
+from porter.trace.instrument.fortran_values import INTRINSICS, Each, Values, host_copy, values_listed, values_written
 from porter.trace.instrument.outputs import Region
 from porter.trace.instrument.probes import Probes
 from porter.vendors.project import Project
@@ -151,10 +151,14 @@ def _indented(statements: list[str]) -> list[str]:
     return ["  " + each for each in statements]
 
 
-def _guarded(guards: list[str], statements: list[str]) -> list[str]:
+def _guarded(guards: list[str | Each], statements: list[str]) -> list[str]:
     """One test after the other, since `.and.` may evaluate both sides."""
     for guard in reversed(guards):
-        statements = [f"if ({guard}) then", *_indented(statements), "end if"]
+        if isinstance(guard, Each):
+            loop = [f"integer :: {guard.name}", f"do {guard.name} = {guard.bounds}", *_indented(statements), "end do"]
+            statements = ["block", *_indented(loop), "end block"]
+        else:
+            statements = [f"if ({guard}) then", *_indented(statements), "end if"]
     return statements
 
 

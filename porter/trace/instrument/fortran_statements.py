@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from porter.frontends.fortran.fragment import Fragment
 from porter.frontends.fortran.pragmas import FortranPragmas
+from porter.frontends.fortran.semantics import fortran_semantics
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.findings import Edit
 from porter.ir.program import Shape
@@ -16,7 +17,7 @@ from porter.offload.fortran.allocations import action_of
 from porter.offload.reading.base import Reader
 from porter.trace.instrument.directives import Item, Use
 from porter.trace.instrument.fortran import FortranProbes, code_lines
-from porter.trace.instrument.fortran_values import values_passed
+from porter.trace.instrument.fortran_values import Values, values_passed
 from porter.trace.sites import Kind, Site, Variable, mark_of
 
 _LAUNCH = re.compile(r"call\s+(\w+)\s*<<<.*>>>\s*(?:\((.*)\))?")
@@ -35,10 +36,7 @@ def instrument_launches(fortran: FortranProbes) -> None:
             probes.leave_out(offset, f"this launch is not traced: {obstacle}")
             continue
         arguments = action.part(*launch.span(2)).split() if launch[2] else []
-        found = ((each, values_passed(each, offset, fortran.reader)) for each in _variables(arguments, unit))
-        items = [
-            Item(Variable("".join(each.base.lower().split())), Use.WRITES, values) for each, values in found if values
-        ]
+        items = list(_arguments(launch[1], arguments, fortran))
         variables = tuple(item.variable for item in items)
         site = Site(
             Kind.KERNEL,
@@ -55,6 +53,18 @@ def instrument_launches(fortran: FortranProbes) -> None:
         probes.edits += fortran.pragmas.around(
             action.span, code_lines([fortran.begin(number, offset)]), code_lines(after)
         )
+
+
+def _arguments(kernel: str, arguments: list[Fragment], fortran: FortranProbes) -> Iterator[Item[Values]]:
+    """They take the kernel's names for them, since those are what its port records."""
+    for position, argument in enumerate(arguments):
+        offset = argument.span.start
+        definition = fortran_semantics(fortran.unit, fortran.reader.project).procedure_named(kernel, offset)
+        dummies = definition.scope.arguments if definition else []
+        for variable in _variables([argument], fortran.unit):
+            if values := values_passed(variable, offset, fortran.reader):
+                name = dummies[position] if position < len(dummies) else "".join(variable.base.lower().split())
+                yield Item(Variable(name), Use.WRITES, values)
 
 
 def cleared_allocations(reader: Reader, regions: list[Span]) -> Iterator[Edit]:

@@ -1,5 +1,7 @@
 """Spells, in Fortran, the first and the last number of a variable and the tests that make them safe to name."""
 
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from porter.analysis.places import Place
@@ -8,13 +10,21 @@ from porter.ir.program import Expression, Name, Section, Shape, Storage, Symbol,
 from porter.offload.directives.variables import Subscript, Variable
 from porter.offload.reading.base import Reader
 from porter.trace.instrument.outputs import Region
+from porter.trace.sites import EACH
 
 INTRINSICS = ("size", "lbound", "ubound", "allocated", "associated", "present", "merge")
 _INQUIRIES = {"optional": "present", "allocatable": "allocated", "pointer": "associated"}
 
 
+class Each(NamedTuple):
+    """A loop over one dimension of an array of structures."""
+
+    name: str
+    bounds: str
+
+
 class Values(NamedTuple):
-    guards: tuple[str, ...]
+    guards: tuple[str | Each, ...]  # the tests and the loops around them, from the outermost
     first: str
     last: str
     elements: str
@@ -24,7 +34,7 @@ class Values(NamedTuple):
 
 
 def values_written(place: Place, region: Region, reader: Reader) -> tuple[str, Values] | None:
-    """The last array on the way to a place is taken whole. Subscripts before it must not change in the region."""
+    """The last array on the way to a place is taken whole. So is each one before it whose subscript varies."""
     assert place.root.symbol
     parts: list[tuple[Symbol, list[Expression | None]]] = [(place.root.symbol, [])]
     for step in place.steps:
@@ -36,13 +46,18 @@ def values_written(place: Place, region: Region, reader: Reader) -> tuple[str, V
             return None
     arrays = [number for number, (symbol, _) in enumerate(parts) if symbol.type.shape is Shape.ARRAY]
     whole = arrays[-1] if arrays else len(parts) - 1
-    text, guards = "", []
+    text = ""
+    guards: list[str | Each] = []
     for number, (symbol, subscripts) in enumerate(parts[: whole + 1]):
         text += f"%{symbol.name}" if number else place.root.name
         guards += _guards(text, symbol)
         if number < whole and symbol.type.shape is Shape.ARRAY:
             spelled = [_steady_text(each, region, reader) for each in subscripts]
-            if not (spelled and all(spelled)):
+            for axis, subscript in enumerate(spelled):
+                if not subscript:
+                    spelled[axis] = f"porter_trace_each_{len(guards)}"
+                    guards.append(Each(spelled[axis], f"lbound({text}, {axis + 1}), ubound({text}, {axis + 1})"))
+            if not spelled or "assumed_size" in symbol.attributes:
                 return None
             text += f"({', '.join(spelled)})"
     components = [symbol for symbol, _ in parts[whole + 1 :]]
@@ -50,7 +65,8 @@ def values_written(place: Place, region: Region, reader: Reader) -> tuple[str, V
         return None
     suffix = "".join(f"%{symbol.name}" for symbol in components)
     values = _values(text, parts[whole][0], (), guards, suffix, parts[-1][0].type)
-    return ("".join((text + suffix).lower().split()), values) if values else None
+    name = re.sub(r"\([^()]*porter_trace_each[^()]*\)", EACH, "".join((text + suffix).lower().split()))
+    return (name, values) if values else None
 
 
 def values_passed(variable: Variable, offset: int, reader: Reader) -> Values | None:
@@ -95,7 +111,7 @@ def _steady_text(subscript: Expression | None, region: Region, reader: Reader) -
 
 
 def _values(
-    text: str, symbol: Symbol, section: tuple[Subscript, ...], guards: list[str], suffix: str, leaf: Type
+    text: str, symbol: Symbol, section: tuple[Subscript, ...], guards: Sequence[str | Each], suffix: str, leaf: Type
 ) -> Values | None:
     number = leaf.element or leaf
     if number.shape is not Shape.SCALAR or number.base == "character":

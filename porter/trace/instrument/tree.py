@@ -108,14 +108,11 @@ class _Tree:
         headers = self._headers.setdefault(unit.path, set())
         has_routines = not unit.words.isdisjoint(("routine", "declare"))  # which may allocate on the device
         if self._c_models and (c_files.REGIONS in headers or not has_routines) and self._is_whole_file(unit):
-            edits, header = list(c_allocations.tracked_allocations(unit, self._device_code(unit))), c_files.REGIONS
-        elif c_files.GPU in headers:
-            edits, header = list(c_allocations.cleared_allocations(unit)), c_files.GPU
+            if edits := list(c_allocations.tracked_allocations(unit, self._device_code(unit))):
+                probes.edits += edits
+                headers.add(c_files.REGIONS)
         else:
-            return
-        if edits:
-            probes.edits += edits
-            headers.add(header)
+            probes.edits += c_allocations.cleared_allocations(unit)
 
     def _is_whole_file(self, unit: CUnit) -> bool:
         """A fragment may be included inside a function, where no header can go."""

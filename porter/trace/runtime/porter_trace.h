@@ -22,7 +22,6 @@ int porter_trace_c_yield(void) __asm__("sched_yield");
 long long porter_trace_c_strtoll(const char *, char **, int) __asm__("strtoll");
 int porter_trace_c_snprintf(char *, porter_trace_size, const char *, ...) __asm__("snprintf");
 int porter_trace_c_dprintf(int, const char *, ...) __asm__("dprintf");
-void *porter_trace_c_calloc(porter_trace_size, porter_trace_size) __asm__("calloc");
 int porter_trace_c_omp_thread(void) __asm__("omp_get_thread_num") __attribute__((weak));
 
 enum { /* kinds of record */
@@ -185,7 +184,7 @@ PORTER_TRACE_FUNCTION int porter_trace_begin(int site, const char *description) 
 
 PORTER_TRACE_FUNCTION int porter_trace_done(porter_trace_word status) {
   struct porter_trace_tally *tally;
-  if (!porter_trace_watching) return 0;
+  if (!porter_trace_watching && !status) return 0;
   tally = porter_trace_tally_of(porter_trace_site);
   if (porter_trace_cost > tally->cost) tally->cost = porter_trace_cost;
   porter_trace_put(PORTER_TRACE_DONE, status, 0, 0);
@@ -276,9 +275,6 @@ PORTER_TRACE_FUNCTION void porter_trace_put_summary(int variable, struct porter_
   porter_trace_cost += summary.count + (1 << 20); /* starting on one takes as long as a million values */
   porter_trace_put(PORTER_TRACE_DATA, variable, &summary, sizeof summary);
 }
-
-/* In place of malloc: what the program never writes must be the same in both runs. */
-PORTER_TRACE_FUNCTION void *porter_trace_cleared(porter_trace_size bytes) { return porter_trace_c_calloc(bytes, 1); }
 
 #ifdef __cplusplus
 }

@@ -111,13 +111,13 @@ class Call {
     if (current() != this) return;
     current() = outer;
     if (name && !status && !arguments.empty() && memory().captures <= 0) note_allocation();
-    if (!is_watched) return;
+    if (!site) return;
     /* After a failure no further call is made, since on ROCm 6 that would hide it from the program. */
     int error = PORTER_TRACE_API(PeekAtLastError)();
     if (!status && error != earlier_error) status = error;
-    if (!status) status = PORTER_TRACE_API(DeviceSynchronize)();
-    porter_trace_site = site, porter_trace_watching = 1;
-    if (!status) record(error == 0);
+    if (!status && is_watched) status = PORTER_TRACE_API(DeviceSynchronize)();
+    porter_trace_site = site, porter_trace_watching = is_watched;
+    if (!status && is_watched) record(error == 0);
     porter_trace_done(status);
   }
 
@@ -140,7 +140,7 @@ class Call {
     if (memory().captures > 0) return; /* waiting would end the capture; the graph's launch is recorded instead */
     site = number;
     is_watched = porter_trace_begin(site, description);
-    if (is_watched) earlier_error = PORTER_TRACE_API(PeekAtLastError)();
+    earlier_error = PORTER_TRACE_API(PeekAtLastError)();
   }
 
   void note_allocation() {

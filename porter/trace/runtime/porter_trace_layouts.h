@@ -7,6 +7,7 @@
 #include <vector>
 
 struct __half;
+struct __half2;
 struct __nv_bfloat16;
 struct __hip_bfloat16;
 struct hip_bfloat16;
@@ -107,6 +108,9 @@ template <class Value> When<IsPlainStruct<Value>::value> describe(Layout &layout
 template <class Value> auto describe(Layout &layout, Rank<2>) -> decltype((void)std::declval<Value>().imag(), (void)sizeof(typename Value::value_type)) {
   if (sizeof(Value) == 2 * sizeof(typename Value::value_type)) repeat(layout, layout_of<typename Value::value_type>(), 0, 2);
 }
+
+/* Pairs of half-precision numbers are classes with constructors. */
+template <class Value> When<std::is_same<Value, __half2>::value> describe(Layout &layout, Rank<3>) { layout.add(0, 2, PORTER_TRACE_F16); }
 
 #if defined(__HIP_PLATFORM_AMD__) || defined(__HIP__)
 template <class Value> struct VectorOf {};

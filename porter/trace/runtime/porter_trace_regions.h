@@ -38,6 +38,7 @@ extern "C" {
 void *porter_trace_c_tsearch(const void *, void **, int (*)(const void *, const void *)) __asm__("tsearch");
 void *porter_trace_c_tfind(const void *, void **, int (*)(const void *, const void *)) __asm__("tfind");
 void *porter_trace_c_tdelete(const void *, void **, int (*)(const void *, const void *)) __asm__("tdelete");
+void *porter_trace_c_calloc(porter_trace_size, porter_trace_size) __asm__("calloc");
 void *porter_trace_c_realloc(void *, porter_trace_size) __asm__("realloc");
 void porter_trace_c_free(void *) __asm__("free");
 
@@ -86,7 +87,7 @@ PORTER_TRACE_FUNCTION struct porter_trace_range porter_trace_count(void **ranges
   porter_trace_lock();
   found = (struct porter_trace_range **)porter_trace_c_tfind(&wanted, ranges, porter_trace_order);
   range = found ? *found : 0;
-  if (!range && change > 0 && (range = (struct porter_trace_range *)porter_trace_cleared(sizeof wanted)) != 0) {
+  if (!range && change > 0 && (range = (struct porter_trace_range *)porter_trace_c_calloc(1, sizeof wanted)) != 0) {
     *range = wanted;
     porter_trace_c_tsearch(range, ranges, porter_trace_order);
   }
@@ -144,6 +145,13 @@ PORTER_TRACE_FUNCTION struct porter_trace_range porter_trace_extent(const char *
     if (!range.start) range = block;
   }
   return range.start ? range : whole;
+}
+
+/* How many elements of `stride` bytes the host can read from `start` on. */
+PORTER_TRACE_FUNCTION porter_trace_word porter_trace_elements(const volatile void *start, struct porter_trace_range whole, int is_exact,
+                                                              porter_trace_word stride) {
+  struct porter_trace_range range = porter_trace_extent((const char *)start, whole, is_exact);
+  return !start || range.is_device_memory ? 0 : (range.start + range.bytes - (const char *)start) / stride;
 }
 
 /* Adds the copy that the directive worked on. The result is false if that cannot be read. */
@@ -227,7 +235,7 @@ PORTER_TRACE_FUNCTION int porter_trace_written(int action, int variable, const v
 /* Before a directive that maps a variable. */
 PORTER_TRACE_FUNCTION int porter_trace_enters(int action, int variable, struct porter_trace_range range, int type) {
   struct porter_trace_entry *entry;
-  if (!range.bytes || (entry = (struct porter_trace_entry *)porter_trace_cleared(sizeof *entry)) == 0) return 0;
+  if (!range.bytes || (entry = (struct porter_trace_entry *)porter_trace_c_calloc(1, sizeof *entry)) == 0) return 0;
   entry->outer = porter_trace_entries, entry->start = range.start, entry->bytes = range.bytes;
   entry->site = porter_trace_site, entry->action = action, entry->variable = variable, entry->type = type;
   entry->is_new = porter_trace_count(&porter_trace_mapped, range.start, range.bytes, 1, 0).references == 1;

@@ -55,6 +55,12 @@ int main(void) {
   for (int i = 0; i < N; i++) fill(line, i);
 #pragma acc parallel loop present(g) reduction(+:residual)
   for (int i = 0; i < N; i++) residual += g->u[i] / 3;
+  struct grid blocks[2] = {{N, calloc(N, sizeof(double))}, {N, calloc(N, sizeof(double))}};
+#pragma acc enter data copyin(blocks, blocks[0].u[0:N], blocks[1].u[0:N])
+#pragma acc parallel loop collapse(2) present(blocks)
+  for (int b = 0; b < 2; b++)
+    for (int i = 0; i < N; i++) blocks[b].u[i] = i * (b + 6.5);
+#pragma acc exit data copyout(blocks[1].u[0:N])
 #pragma acc exit data copyout(g->u[0:N], line[0:N]) delete(g[0:1])
   printf("%g %g %d %g %g %g %g\n", old[9], particles[8].x, order[3], table[2][3], rows[3][4], line[2], residual);
   free(old);

@@ -31,7 +31,7 @@ program shapes
   complex, allocatable :: wave(:)
   logical :: mask(n)
   type(particle) :: particles(n)
-  type(grid) :: g
+  type(grid) :: g, blocks(2)
   real(wp) :: total
   size = 8
   allocate(old(n), next(n), part(2 * n), wave(n), g%u(size, n))
@@ -66,6 +66,14 @@ program shapes
   do j = 1, n
     do i = 1, size
       g%u(i, j) = i + 4.5_wp * j
+    end do
+  end do
+  allocate(blocks(1)%u(n, 1), blocks(2)%u(n, 1))
+  !$acc enter data copyin(blocks, blocks(1)%u, blocks(2)%u)
+  !$acc parallel loop collapse(2) present(blocks)
+  do j = 1, 2
+    do i = 1, n
+      blocks(j)%u(i, 1) = i * j
     end do
   end do
   total = 0
