@@ -49,7 +49,7 @@ def next_steps(report: Readiness) -> Iterator[str]:
     if places := sum(cause.places for cause in work.scripts if cause.severity is Severity.REVIEW):
         yield f"Adapt the scripts that you will use on {site} ({counted(places, 'place')} to review)."
     if report.verdict is not Verdict.READY and report.inventory.gpu_models:
-        yield f"Run `porter verify --build COMMAND` on {site}, then compare results with a run on NVIDIA."
+        yield f"Run `porter verify --build COMMAND` on {site}, then check results with `porter trace` and `compare`."
     elif report.verdict is Verdict.READY and not is_optional:
         yield f"Build and test on {site} with the lines below."
 

@@ -10,6 +10,7 @@ from porter.trace.records import Event, Summary
 from porter.trace.sites import Remark
 
 _NOTES_SHOWN = 10
+_FEW_ROUNDINGS = 100
 
 
 def verdict(comparison: Comparison) -> str:
@@ -35,7 +36,8 @@ def verdict(comparison: Comparison) -> str:
 def details(comparison: Comparison) -> Iterator[str]:
     first = comparison.first
     if not first:
-        if comparison.largest:
+        most = comparison.largest
+        if most and most.size > _FEW_ROUNDINGS * most.expected.type.epsilon:
             yield "If that is too much for your results, --tolerance finds the first difference above a smaller bound."
         if not comparison.is_poisoned:
             yield "To find reads of memory that nothing has written, run the port again with PORTER_TRACE_FILL=poison."
