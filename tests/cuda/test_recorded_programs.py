@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.cuda.rocm_model import output_of
-from tests.toolchains import LLVM, hip_headers, require, run
+from tests.toolchains import HOME, LLVM, hip_headers, require, run
 from tests.wavefront import parse, recorded
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -61,3 +61,16 @@ def test_host_compilers_lay_vectors_out_as_nvcc_does(tree, compiler, name):
     tree.ported(name, (PROGRAMS / "layouts.cu").read_text().replace("#ifdef __cplusplus", "#if 0"))
     run(require(shutil.which(compiler)), "-Werror", "-D__HIP_PLATFORM_AMD__", hip_headers(), name, "-o", "a")
     assert parse(run("./a"))["host"] == recorded(PROGRAMS / "layouts.cu")["host"]
+
+
+@pytest.mark.parametrize("name", ["textures", "tolerated"])
+def test_nvidia_gets_the_same_device_code_as_before(tree, name):
+    nvcc = shutil.which("nvcc") or require(HOME / "cuda/bin/nvcc")
+    command = [nvcc, "-w", "-ptx", "-o", "-", shutil.copy(PROGRAMS / f"{name}.cu", tree.root)]
+    before = run(*command)
+    tree.port(style="header")
+    assert instructions(run(*command)) == instructions(before)
+
+
+def instructions(ptx):
+    return [line for line in ptx.splitlines() if line.startswith("\t") and not line.startswith("\t.")]

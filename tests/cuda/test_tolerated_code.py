@@ -125,6 +125,8 @@ def test_the_edits_compile_with_a_projects_own_operators_and_templates(tree):
     ("statement", "ported"),
     [
         ("*p = x * 255;", "*p = (unsigned)(x * 255);"),
+        ("p[min(n, 3)] = x;", "p[min(n, 3)] = (unsigned)x;"),
+        ("uchar4 v; v.y = x;", "v.y = (unsigned)x;"),
         ("short s = x;", "short s = (int)x;"),
         ("make_uchar2(x, n);", "make_uchar2((unsigned)x, n);"),
         ("n = static_cast<int8_t>(x);", "n = static_cast<int8_t>((int)x);"),

@@ -63,7 +63,7 @@ class States:
             yield callee.text
         elif any(each.body for each in functions):
             yield from (key for function in functions for key in self._by_function(function, call, depth))
-        elif re.search("|".join(GENERATOR_NAMES) if functions else f"^({_LIBRARY_GENERATOR})$", callee.name.lower()):
+        elif _is_a_generator(callee, is_projects=bool(functions) or callee.kind is Op.MEMBER):
             yield "random numbers"
         elif re.fullmatch(_LIBRARY_READER, callee.name):
             yield "the input"
@@ -77,3 +77,9 @@ class States:
             root = next(iter(re.findall(r"\w+", key)), "")
             is_of_a_library = key in ("random numbers", "the input")
             yield key if is_of_a_library else passed.get(root, owner + key)
+
+
+def _is_a_generator(callee: Expression, is_projects: bool) -> bool:
+    if is_projects:
+        return bool(re.search("|".join(GENERATOR_NAMES), callee.name.lower()))
+    return bool(re.fullmatch(_LIBRARY_GENERATOR, callee.name))

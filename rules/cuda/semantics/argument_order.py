@@ -8,14 +8,15 @@ from itertools import pairwise
 from porter.frontends.c.syntax.nodes import Expression, Op
 from porter.frontends.c.syntax.scalars import SIZES
 from porter.frontends.c.syntax.tree import syntax_of
+from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.ir.source import words_in
 from porter.project.c_names import names_in
 from porter.vendors.names import is_gpu_source, uses_cuda
 from porter.vendors.project import Project
-from porter.vendors.types import types_in
 
+from ._declared_types import declared_types
 from ._sides import runs_on_host
 from ._state import GENERATOR_NAMES, States
 
@@ -65,7 +66,7 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 
 def _states_in(unit: CUnit, project: Project) -> States:
-    return States(types_in(unit, project))
+    return States(unit.derived(declared_types, project))
 
 
 def _calls_with_repeats(unit: CUnit, project: Project) -> Iterator[Expression]:
@@ -121,13 +122,13 @@ def _can_be_wrapped(call: Expression, unit: CUnit, project: Project) -> bool:
     """The macro holds each argument in a variable, and gives the result by value."""
     if call.kind is not Op.CALL or call.chevrons or len(call.arguments) > _MOST_ARGUMENTS:
         return False
-    callee, types = call.operands[0], types_in(unit, project)
+    callee, types = call.operands[0], unit.derived(declared_types, project)
     gives_reference = any(each.type.is_reference for each in types.meanings(callee))
     function = syntax_of(unit).function_at(call.start)
     is_in_body = function and function.body and function.body.span.holds(call.start)
     if gives_reference or types.names.macros(callee.name) or not is_in_body:
         return False
-    if any(_calls_a_temporary(each) and not types.is_a(each, SIZES) for each in call.arguments):
+    if any(_calls_a_temporary(each) and not _is_a_number(each, types) for each in call.arguments):
         return False
     takes_numbers = callee.name.startswith("make_") or callee.name.endswith("printf")
     for part in (callee, *call.arguments):
@@ -141,6 +142,10 @@ def _calls_a_temporary(argument: Expression) -> bool:
     """As `name().c_str()` does, whose result would not outlast its variable's declaration."""
     callee = argument.bare.operands[0] if argument.bare.kind is Op.CALL else None
     return bool(callee and callee.kind is Op.MEMBER and callee.operands[0].bare.kind in (Op.CALL, Op.BINARY, Op.LIST))
+
+
+def _is_a_number(argument: Expression, types: Types) -> bool:
+    return bool(types.is_a(argument, SIZES) or re.search("|".join(GENERATOR_NAMES), argument.bare.name.lower()))
 
 
 def _has_bare_comma(part: Expression) -> bool:

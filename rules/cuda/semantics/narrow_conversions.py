@@ -1,5 +1,6 @@
 """Conversions in device code from a floating-point number to an integer of 8 or 16 bits."""
 
+import re
 from collections.abc import Iterator
 
 from porter.frontends.c.function_bodies import function_bodies
@@ -8,12 +9,12 @@ from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
-from porter.ir.source import words_in
+from porter.ir.source import Span, words_in
 from porter.vendors.execution_spaces import device_words
 from porter.vendors.names import is_gpu_source, uses_cuda
 from porter.vendors.project import Project
-from porter.vendors.types import types_in
 
+from ._declared_types import declared_types
 from ._sides import runs_on_gpu
 
 NARROW_CONVERSION = Rule(
@@ -32,33 +33,53 @@ _UNSIGNED = {"unsigned char", "unsigned short"}
 _VECTORS = {f"{sign}{element}{length}" for sign in ("", "u") for element in ("char", "short") for length in "1234"}
 _MAKERS = {f"make_{name}" for name in _VECTORS}
 TRIGGERS = {"char", "short", "uchar", "ushort", "int8_t", "uint8_t", "int16_t", "uint16_t", *_VECTORS, *_MAKERS}
+_PARTS_OF_NAMES = ("char", "short", "int8_t", "int16_t")
+_NARROW_TYPE = rf"(?:{'|'.join(_PARTS_OF_NAMES)})[1-4]?\b"
 _BOUNDS = {"min", "fmin", "fminf", "clamp", "saturate", "__saturatef"}
 _REALS = {"float", "double"}
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
-    if not is_gpu_source(unit, project):
-        return
-    types = types_in(unit, project)
-    for head, body in unit.derived(function_bodies):
-        if not _may_narrow(head, unit.seen_code[slice(*body)], project):
+    for value, wide in dict.fromkeys(_conversions(unit, project)) if is_gpu_source(unit, project) else ():
+        if _is_unbounded_real(value, unit.derived(declared_types, project)) and uses_cuda(unit, project):
+            edits = [Edit.insert(value.start, f"({wide})", Rank.OPENS_OUTERMOST)]
+            if value.kind in (Op.BINARY, Op.CONDITIONAL, Op.ASSIGNMENT):
+                edits = [edits[0]._replace(text=f"({wide})("), Edit.insert(value.end, ")", Rank.CLOSES_OUTERMOST)]
+            message = "a number that is out of range converts as it does on NVIDIA"
+            yield NARROW_CONVERSION.at(unit, value.start, message, edits, subject="conversion")
+
+
+def _conversions(unit: CUnit, project: Project) -> Iterator[tuple[Expression, str]]:
+    """Each value that device code turns into a narrow integer, with the 32-bit type of the same sign."""
+    on_gpu = unit.words & {"__global__", *project.shared(device_words)}
+    for head, body in unit.derived(function_bodies) if on_gpu else ():
+        whole = Span(body.start - len(head), body.end)
+        text = unit.seen_code[slice(*whole)]
+        if not any(word in text for word in on_gpu) or not any(part in text for part in _PARTS_OF_NAMES):
             continue
-        function = syntax_of(unit).function_at(body.start)
-        for node in function.walk() if function and runs_on_gpu(function, types.names) else ():
-            for value, wide in _narrowed(node, types):
-                if _is_unbounded_real(value, types) and uses_cuda(unit, project):
-                    edits = [Edit.insert(value.start, f"({wide})", Rank.OPENS_OUTERMOST)]
-                    if value.kind in (Op.BINARY, Op.CONDITIONAL, Op.ASSIGNMENT):
-                        closing = Edit.insert(value.end, ")", Rank.CLOSES_OUTERMOST)
-                        edits = [edits[0]._replace(text=f"({wide})("), closing]
-                    message = "a number that is out of range converts as it does on NVIDIA"
-                    yield NARROW_CONVERSION.at(unit, value.start, message, edits, subject="conversion")
+        types = unit.derived(declared_types, project)
+        for node in _places(unit, whole):
+            if runs_on_gpu(node, types.names):
+                yield from _narrowed(node, types)
 
 
-def _may_narrow(head: str, body: str, project: Project) -> bool:
-    """Whether this is device code that names a narrow type."""
-    on_gpu = "__global__" in head or any(word in head for word in project.shared(device_words)) or "__device__" in body
-    return on_gpu and any(part in head or part in body for part in ("char", "short", "int8_t", "int16_t"))
+def _places(unit: CUnit, function: Span) -> Iterator[Node]:
+    """What names a narrow type in a function, and the assignments to what it declares with one."""
+    syntax = syntax_of(unit)
+    names = set()
+    for word in re.compile(_NARROW_TYPE).finditer(unit.seen_code, *function):
+        node = syntax.node_at(word.start())
+        if isinstance(node, Declared) and node.kind is Entity.FUNCTION:
+            yield from (each for each in node.walk() if isinstance(each, Statement))
+        elif isinstance(node, Declared):
+            declared = node.parent.declared if isinstance(node.parent, Statement) else [node]
+            names |= {each.name for each in declared if each.name}
+            yield from declared
+        elif isinstance(node, Expression):
+            yield node.call or node
+    for name in sorted(names):
+        assigned = re.compile(rf"{name}\b[^;=(),]*(?:\[[^;=]*\][.\w]*)?\s*=(?!=)")
+        yield from (syntax.node_at(each.end() - 1) for each in assigned.finditer(unit.seen_code, *function))
 
 
 def _narrowed(node: Node, types: Types) -> Iterator[tuple[Expression, str]]:
@@ -75,7 +96,7 @@ def _narrowed(node: Node, types: Types) -> Iterator[tuple[Expression, str]]:
         target, value = node, node.arguments[0]
     elif isinstance(node, Statement) and node.kind is Form.RETURN:
         target, value = node.enclosing(Declared), node.expression
-    if target and value and value.kind is not Op.LIST:
+    if target and value and value.kind not in (Op.LIST, Op.LITERAL):
         if types.is_a(target, _SIGNED):
             yield value, "int"
         elif types.is_a(target, _UNSIGNED):
@@ -84,5 +105,5 @@ def _narrowed(node: Node, types: Types) -> Iterator[tuple[Expression, str]]:
 
 def _is_unbounded_real(value: Expression, types: Types) -> bool:
     """Where the code sets an upper bound itself, the port's flags give NVIDIA's result."""
-    is_bounded = value.bare.kind is Op.LITERAL or not _BOUNDS.isdisjoint(words_in(value.text))
+    is_bounded = not _BOUNDS.isdisjoint(words_in(value.text))
     return not is_bounded and bool(types.is_a(value, _REALS))

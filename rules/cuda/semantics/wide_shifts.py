@@ -11,8 +11,9 @@ from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.project.c_names import names_in
 from porter.vendors.names import is_gpu_source, uses_cuda
 from porter.vendors.project import Project
-from porter.vendors.types import constants_in, types_in
+from porter.vendors.types import constants_in
 
+from ._declared_types import declared_types
 from ._sides import runs_on_gpu
 
 WIDE_SHIFT = Rule(
@@ -30,6 +31,7 @@ _SHIFT = r"(?:<<(?<!<<<)|>>(?<!>>>))(?=\s*[(A-Za-z_]|\s*\d+\s*[-*])"
 _MARK = "PORTER_SHIFT"
 _NEEDS = ["meanings/wide_shifts"]
 _ALL_ONES = (-1, 2**32 - 1, 2**64 - 1)
+_NAMES_OF_ONES = ("mask", "full", "max", "ones", "all")
 _WARP = 32
 
 
@@ -39,7 +41,7 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for site in unit.uses({_MARK})[:1]:
         yield WIDE_SHIFT.at(unit, site.start, f"porter_hip.h supplies {_MARK}", needs=_NEEDS)
     for operator in re.finditer(_SHIFT, unit.seen_code):
-        if not _is_device_code(operator.start(), unit, project):
+        if not _may_matter(unit.seen_code, operator) or not _is_device_code(operator.start(), unit, project):
             continue
         shift = syntax_of(unit).expression_at(operator.start())
         if not shift or shift.kind not in (Op.BINARY, Op.ASSIGNMENT) or len(shift.operands) != 2:
@@ -52,6 +54,13 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             if uses_cuda(unit, project):
                 message = "a shift by the whole width gives what it gives on NVIDIA"
                 yield WIDE_SHIFT.at(unit, shift.start, message, edits, needs=_NEEDS, subject="shift")
+
+
+def _may_matter(code: str, operator: re.Match[str]) -> bool:
+    """Whether the words around a shift allow a mask, or a count that is a difference."""
+    before = code[max(operator.start() - 24, 0) : operator.start()].lower().rstrip(" )")
+    is_mask = before.rstrip("ul").endswith(("1", "0", "f")) or any(part in before for part in _NAMES_OF_ONES)
+    return is_mask or bool(re.compile(r"\s*\([^;,-]{1,40}-").match(code, operator.end()))
 
 
 def _is_device_code(offset: int, unit: CUnit, project: Project) -> bool:
@@ -73,7 +82,7 @@ def _relies_on_width(shift: Expression, unit: CUnit, project: Project) -> bool:
     is_mask = value in _ALL_ONES or (value == 1 and shift.operator == "<<" and _is_decremented(shift))
     if not is_mask and (not _is_width_less(count.bare, unit, project) or _is_rotation(shift)):
         return False
-    sizes = {SIZES.get(each.name, 4) for each in types_in(unit, project).of(shifted)}
+    sizes = {SIZES.get(each.name, 4) for each in unit.derived(declared_types, project).of(shifted)}
     width = 64 if sizes == {8} else 32
     largest = _largest(count, unit, project)
     return _varies(count, unit, project) if largest is None else largest >= width

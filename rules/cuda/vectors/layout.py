@@ -42,11 +42,11 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 def _where_needed(names: frozenset[str], unit: CUnit, project: Project) -> int | None:
     """Where a file meets CUDA's types of these names; None if it does not."""
-    if own_types(project, names):
+    uses = unit.uses(names)
+    offset = uses[0].start if uses else _where_pasted(unit)
+    may_see_some = offset is not None or not project.index.sees(unit.path).isdisjoint(project.shared(_users, names))
+    if may_see_some and own_types(project, names):
         offset = _beside_own_types(names, unit, project)
-    else:
-        uses = unit.uses(names)
-        offset = uses[0].start if uses else _where_pasted(unit)
     if offset is None or not uses_cuda(unit, project):
         return None
     return offset if sees_library(project, project.index.compiled_with(unit.path), "cuda") else None
@@ -63,10 +63,10 @@ def _beside_own_types(names: frozenset[str], unit: CUnit, project: Project) -> i
         return None
     seen = project.index.sees(unit.path)
     is_hidden = any(each.path in seen and not each.is_stand_in for each in own_types(project, names))
-    return None if is_hidden or seen.isdisjoint(project.shared(_users, names)) else unit.start
+    return None if is_hidden else unit.start
 
 
 def _where_pasted(unit: CUnit) -> int | None:
     """As in `real##4`, which may make `double4`."""
-    pasted = re.search(r"##\s*4\b", unit.seen_code) if "double" in unit.words else None
+    pasted = re.search(r"##\s*4\b", unit.seen_code) if "double" in unit.words and "##" in unit.text else None
     return pasted.start() if pasted else None
