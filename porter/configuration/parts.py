@@ -11,6 +11,7 @@ class Reason(str, Enum):
     VARIANT = "another back end"
     SECOND_BUILD = "second build system"
     PACKAGING = "packaging"
+    TOOL = "side tool"
     MACHINE = "for another machine"
 
 

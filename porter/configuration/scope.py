@@ -43,7 +43,10 @@ def never_compiled(path: str, project: Project) -> Part | None:
     if _is_enabled(path, project):
         return None
     return (
-        unused.another_back_end(path, project) or unused.bundled(path, project) or unused.dead_fallback(path, project)
+        surroundings.side_tool(path, project)
+        or unused.another_back_end(path, project)
+        or unused.bundled(path, project)
+        or unused.dead_fallback(path, project)
     )
 
 

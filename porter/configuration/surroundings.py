@@ -14,6 +14,10 @@ _PACKAGING = re.compile(
     r"|(?:conda|docker|singularity|apptainer)[\w.-]*|containers?|recipes?)/|(?:^|/)(?:conanfile|package)\.py$"
 )
 _FOLDER_OF_MACHINES = re.compile(r"(?i)(?:^|/)(?:machines?|hosts?|sites?|platforms?|clusters?|systems)/")
+_FOLDER_OF_TOOLS = re.compile(
+    r"(?i)(?:^|/)(?:tools?|utils?|utilities|scripts?|examples?|demos?|bench\w*|tests?|docs?)/"
+)
+_INTERPRETED = (".py", ".ipynb", ".m", ".jl", ".r", ".R", ".lua")
 _BATCH_JOB = re.compile(r"(?m)^#(?:SBATCH|PBS|BSUB)")
 _FEWEST_IN_A_COLLECTION = 3
 _AROUND_A_BUILD = (Language.SCRIPT, Language.BUILD, Language.PYTHON)
@@ -46,6 +50,15 @@ def second_build(unit: Source, project: Project) -> Part | None:
     """Meson, Bazel and the like, beside a build that porter ports."""
     is_second = unit.language is Language.BUILD and project.shared(_has_main_build)
     return Part(Reason.SECOND_BUILD, unit.path) if is_second else None
+
+
+def side_tool(path: str, project: Project) -> Part | None:
+    """A helper in Python, MATLAB or the like, beside a program that is written in C, C++ or Fortran."""
+    folder = _FOLDER_OF_TOOLS.search(_inside(path, project))
+    if not folder or not path.endswith(_INTERPRETED) or re.search(r"(?:setup|build|configure|compile)\w*\.py$", path):
+        return None
+    has_kernels = any(each.endswith((".cu", ".cuf", ".hip")) for each in project.files)
+    return Part(Reason.TOOL, folder.string[: folder.end() - 1]) if has_kernels else None
 
 
 def _inside(path: str, project: Project) -> str:

@@ -71,6 +71,7 @@ PARTS = {
         "make DIM=2",
     ),
     "second-build": ({"CMakeLists.txt": CMAKE, "meson.build": "project('app', 'cuda')\n"}, "meson.build", ""),
+    "tool": ({"utils/mesh.py": "import pycuda\n"}, "utils", ""),
     "packaging": ({"spack/package.py": "class App(CMakePackage, CudaPackage):\n"}, "spack/package.py", ""),
     "machine": ({"run_summit.sh": "module load cuda\nnvcc k.cu\n"}, "run_summit.sh", ""),
 }

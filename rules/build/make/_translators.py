@@ -95,6 +95,8 @@ class Translators:
         path = _IN_TOOLKIT.fullmatch(words[index])
         if not path or path["variable"] in self._build.variables.values or path["variable"] in toolkit.VARIABLES:
             return None
+        if path[1] == "-L":
+            return Rewrite(index, index + 1, ("$(HIP_LDFLAGS)",))
         folder = "$(PORTER_CUDA)" + (f"/{path['folder']}" if path["folder"] else "")
         return Rewrite(index, index + 1, () if "," in (path[1] or "") else ((path[1] or "") + folder,))
 
