@@ -30,7 +30,7 @@ _NAMES_BY_SECTION = {
         *(f"__{name}_r{mode}" for name in _CONVERSIONS for mode in "nzdu"),
         *(name + suffix for name in ("lrint", "llrint", "lround", "llround") for suffix in ("", "f")),
     },
-    "range_ends": {"__saturatef", "__sad", "ilogb", "ilogbf", "__frsqrt_rn", "__log2f", "tgammaf"},
+    "range_ends": {"__saturatef", "__sad", "ilogb", "ilogbf", "__frsqrt_rn", "__log2f", "tgammaf", "fdivide"},
 }
 TRIGGERS = set().union(*_NAMES_BY_SECTION.values())
 

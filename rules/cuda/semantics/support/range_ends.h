@@ -10,5 +10,6 @@ __device__ inline int ilogbf(float x) PORTER_PREFERRED { return x != x ? -214748
 __device__ inline int ilogb(float x) PORTER_PREFERRED { return ilogbf(x); }
 __device__ inline float __frsqrt_rn(float x) PORTER_PREFERRED { return float(rsqrt(double(x))); }
 __device__ inline float __log2f(float x) PORTER_PREFERRED { return log2f(x); }
+template <class = void> __device__ inline double fdivide(double x, double y) { return x / y; } /* HIP lacks it */
 __device__ inline float tgammaf(float x) PORTER_PREFERRED { return x < 0 ? __ocml_tgamma_f64(x) : __ocml_tgamma_f32(x); }
 #endif
