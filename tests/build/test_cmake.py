@@ -147,6 +147,18 @@ def test_findcuda_takes_the_kind_of_library_after_its_sources(tree, on_amd):
     assert "-Da_EXPORTS" in configure(on_amd)["k.cu"]
 
 
+def test_mpi_comes_with_nvccs_host_compiler_and_windows_is_left_alone(tree, on_amd):
+    tree.write("k.cu", "#include <mpi.h>\nint main() { return MPI_Finalize(); }\n")
+    windows = "if(WIN32 OR APPLE)\n  find_package(CUDA)\n  link_libraries(cudnn)\nendif()\n"
+    lines = 'project(a CUDA)\nset(CMAKE_CUDA_FLAGS "-ccbin=mpicxx")\nadd_executable(a k.cu)\n'
+    tree.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.18)\n{lines}{windows}")
+    assert Severity.MANUAL not in {each.severity for each in tree.port()}
+    assert windows in tree.read("CMakeLists.txt")
+    configure(on_amd)
+    run("cmake", "--build", "build", env=on_amd)
+    assert b"libmpi" in (tree.root / "build/a").read_bytes()
+
+
 def test_support_sections_are_those_of_the_tables():
     assert {path: path.read_text() for path in build_tables.sections()} == build_tables.sections()
 

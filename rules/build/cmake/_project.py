@@ -12,6 +12,7 @@ from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
 
 SUPPORT_FILE = "porter_gpu.cmake"
+_OTHER_SYSTEM = re.compile(r"(?:WIN32|MSVC|APPLE|CYGWIN|MINGW|\S*SYSTEM_NAME\S* \w+ (?:Windows|Darwin))(?: AND |$)")
 _CMAKES_OWN_MODULE = re.compile(r"(?:^|/)(?:FindCUDA(?:Toolkit)?|FindOpenACC|select_compute_arch)\.cmake$|/FindCUDA/")
 
 
@@ -43,9 +44,14 @@ def commands_to_port(unit: Source, project: Project, despite_amd_build: bool = F
 
 def cuda_commands(unit: Source, project: Project) -> list[Command]:
     use = project.shared(BuildNeeds)
-    return (
-        commands_to_port(unit, project) if use.wants_hip and not use.is_nvidia_side(os.path.dirname(unit.path)) else []
-    )
+    if not use.wants_hip or use.is_nvidia_side(os.path.dirname(unit.path)):
+        return []
+    return [each for each in commands_to_port(unit, project) if not any(map(_is_for_another_system, each.blocks))]
+
+
+def _is_for_another_system(block: Command) -> bool:
+    alternatives = " ".join(block.values).split(" OR ")
+    return block.name in ("if", "elseif") and all(map(_OTHER_SYSTEM.match, alternatives))
 
 
 def hip_sections(project: Project, *sections: str) -> list[str]:
