@@ -148,6 +148,8 @@ class Catalog:
 
     def header(self, name: str) -> Header | None:
         """The row for a header, or for the deepest folder that holds it."""
+        if "/cub/" in name and name.endswith(".cuh"):  # before the toolkit had CUB, codes gave the path to a copy
+            name = "cub/"
         while name not in self.headers and "/" in name.rstrip("/"):
             name = name.rstrip("/").rpartition("/")[0] + "/"
         return self.headers.get(name)

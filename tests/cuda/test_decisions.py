@@ -5,6 +5,7 @@ import textwrap
 import pytest
 
 from porter.ir.findings import Severity
+from tests.rocm import on_nvidia  # noqa: F401 (a fixture)
 from tests.toolchains import LLVM, hip_compiler, run
 
 DEAD = "case cudaErrorNvlinkUncorrectable:"
@@ -148,6 +149,25 @@ def test_the_address_of_a_symbol_is_taken_once(tree):
     ported = tree.ported("a.cu", CASES["a symbol or its address"])
     assert "(n, (const void *)&table, from" in ported
     assert "(n, address, from" in ported
+
+
+def test_a_path_into_an_absent_copy_of_cub_becomes_hipcub(tree):
+    ported = tree.ported("a.cu", '#include "../cub/cub/cub.cuh"\nusing Sum = cub::BlockReduce<int, 64>;\n')
+    assert '#include "hipcub/hipcub.hpp"\nusing Sum = hipcub::' in ported
+
+
+def test_symbols_compile_for_both_vendors(tree, on_nvidia):  # noqa: F811
+    tree.ported(
+        "a.cu",
+        """
+        __device__ float scale, table[4];
+        void f(float *p) {
+          cudaMemcpyToSymbol(scale, p, 4);
+          cudaMemcpyFromSymbol(p, table, 16);
+        }""",
+    )
+    run(*hip_compiler(), "--cuda-host-only", "-fsyntax-only", "a.cu")
+    run("nvcc", "-D__HIP_PLATFORM_NVIDIA__", f"-I{on_nvidia['ROCM_PATH']}/include", "-cuda", "a.cu", env=on_nvidia)
 
 
 def test_a_call_after_a_macro_with_no_semicolon_declares_nothing(tree):

@@ -11,7 +11,7 @@ from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Site, Span, words_in
 
-_AFTER_NAME = re.compile(r"[\s\\]*(?:[;,=\[({)]|:(?!:)|$)")
+_AFTER_NAME = re.compile(r"[\s\\]*(?:[;,=\[({)}]|:(?!:)|$)")
 _TYPES = (Entity.RECORD, Entity.ENUM, Entity.ALIAS, Entity.NAMESPACE, Entity.TYPE_PARAMETER)
 
 

@@ -37,8 +37,9 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     computations: dict[Expression, str] = {}
     handles = types_in_sight(unit, project) & _HANDLES
     for value in Holders(unit, types.names, handles, with_arguments=False).values:
-        handle = next((each.name for each in types.possible(value) if each.is_one_of(_HANDLES)), "")
-        if handle and (computation := _computation(types, value)):
+        computation = _computation(types.without_compiler, value)
+        options = types.possible(value) if computation else []
+        if computation and (handle := next((each.name for each in options if each.is_one_of(_HANDLES)), "")):
             computations.setdefault(computation, handle)
     for computation, handle in computations.items():
         written = spelling(project, handle)

@@ -48,7 +48,9 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     indices = (site for site in unit.uses(_INDICES) if lexer.character_after(unit.code, site.end) != ".")
     built_in = [each for each in map(syntax.name_at, indices) if each and not types.meanings(each)]
     for value in dict.fromkeys([*launched, *Holders(unit, types.names, words).values, *built_in]):
-        targets = [Type("dim3")] if value in launched else _targets(types, value)
+        targets = [Type("dim3")] if value in launched else _targets(types.without_compiler, value)
+        if Type("dim3") not in targets and Type("uint3") not in targets:
+            continue
         sources = [Type("dim3")] if value.name in _INDICES and not types.meanings(value) else types.options(value)
         for source, target, constructor in (("uint3", "dim3", "dim3"), ("dim3", "uint3", "make_uint3")):
             if Type(source) in sources and Type(target) in targets:

@@ -169,8 +169,6 @@ class DeclaredTypes(ABC):
         if not bodies and name in _CONTAINERS and written.arguments:
             elements = self._of_written(type_written_at(place, written.arguments[0]), place)
             return [Type(name, elements=tuple(elements))]
-        if not bodies and written.qualifiers and self.names.find((), written.qualifiers[0], place):
-            raise TooHard  # such as `typename Traits<T>::type`
         return options
 
     def _template_arguments(self, parameter: Declared) -> Iterator[Type]:

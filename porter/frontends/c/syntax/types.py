@@ -1,6 +1,7 @@
 """The type of an expression or a declared name. Declarations settle most; libclang is asked for the rest."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property
 from itertools import product
 
 from porter.frontends.c.syntax.declared_types import UNKNOWN, DeclaredTypes, Options, TooHard, Type, merged
@@ -23,6 +24,11 @@ class Types(DeclaredTypes):
     def __init__(self, names: Names, library: Callable[[str], LibraryName | None], compiler: Compiler) -> None:
         super().__init__(names, library)
         self._compiler = compiler
+
+    @cached_property
+    def without_compiler(self) -> "Types":
+        """For going through many candidates: libclang takes a hundred times as long as the declarations do."""
+        return Types(self.names, self.library, lambda node: None)
 
     def of(self, node: Expression | Declared) -> list[Type]:
         """Every type that it has in some build; none if that is not known. Of a function, its result."""
@@ -78,7 +84,9 @@ class Types(DeclaredTypes):
             return self._from_compiler(node)
 
     def _from_compiler(self, node: Expression | Declared) -> Options:
-        answer = self._compiler(node)
+        around = (each for each in node.scopes() if isinstance(each, Declared))
+        # In a template the type depends on its arguments, which libclang does not know there either.
+        answer = None if any(each.template for each in around) else self._compiler(node)
         if not answer:
             return [UNKNOWN]
         name, depth, is_own = answer
