@@ -62,7 +62,8 @@ def test_device_code_in_a_library_is_linked_without_being_asked(tree, nvcc):
 
 def test_cxx_file_with_thrust_goes_to_hips_compiler(tree, nvcc):
     tree.write("sort.cpp", "#include <thrust/device_vector.h>\n")
-    tree.port()
+    tree.write("Makefile", b"%.o: %.cpp\n\tnvcc -c $<\n")
+    assert "LIB109" not in {each.rule for each in tree.port()}
     assert "-x hip" in nvcc("--dryrun -c sort.cpp").stdout
 
 

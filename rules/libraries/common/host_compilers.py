@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
+from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.headers import vendor_includes
 from porter.vendors.names import host_source, is_gpu_source, seen_by_c
 from porter.vendors.project import Project
@@ -52,6 +53,8 @@ def _in_host_code(unit: CUnit, project: Project) -> Iterator[Finding]:
         start = include.span.start
         needs_hip = include.header in _NEED_HIP or row.pack == "thrust"
         if needs_hip and not _is_under(unit, start, "__CUDACC__") and (source := host_source(unit, project)):
+            if row.pack == "thrust" and project.shared(BuildNeeds).gives_cxx_to_nvcc:
+                return  # its stand-in sees to that
             message = f"{include.header}'s twin needs a HIP compiler: check that the build gives {source} to one"
             yield NEEDS_COMPILER.at(unit, start, message, subject=include.header, severity=Severity.REVIEW)
             return
