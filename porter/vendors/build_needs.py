@@ -18,7 +18,6 @@ _OPENACC = re.compile(r"(?i)(?:pragma[ \t]+|\$)acc\b")
 _OPENMP_TARGET = re.compile(
     r"(?im)^[ \t]*(?:#[ \t]*pragma[ \t]+|[!c*]\$)omp[ \t]+(?:begin[ \t]+)?(?:declare[ \t]+)?target\b"
 )
-_HIP_SUPPORT = "cuda/names"
 _HIPFORT_MODULES = "fortran_libraries/constants"
 _CUDA_MODULES = "cuda_fortran/cudafor"
 
@@ -56,9 +55,20 @@ class BuildNeeds:
         project = self._project
         direct = {path for path in self._sources if path.endswith((".cu", ".hip"))}.union(self._headers_by_file)
         direct |= {each.path for each in project.source_findings if each.edits and each.library}
-        direct.add(project.support.path_for(_HIP_SUPPORT))
+        direct -= set(filter(self._has_only_support, direct))
         reached = {unit for path in direct for unit in project.index.seen_by(path)} - project.nvidia_side
         return {path for path in reached if os.path.splitext(path)[1].lower() not in HEADER_SUFFIXES}
+
+    def _has_only_support(self, path: str) -> bool:
+        """Whether a ported file includes porter's header but calls nothing of HIP's, so a host compiler needs none."""
+        project, headers = self._project, self._headers_by_file.get(path)
+        if not headers or path.endswith((".cu", ".hip")) or not all(map(project.support.owns, headers)):
+            return False
+        unit = project.unit(path)
+        names = (unit.words & project.catalog.targets) | (unit.words & project.catalog.names)
+        return not any(name.lower().startswith(("hip", "cu")) for name in names) and not unit.has_word_starting(
+            "porter_cu"
+        )
 
     @cached_property
     def host_units(self) -> set[str]:

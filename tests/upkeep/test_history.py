@@ -36,6 +36,14 @@ def test_hip_written_by_hand_keeps_hips_meanings_in_a_ported_tree(tree):
     assert tree.ported("fill.cu", BOUNDED) == BOUNDED
 
 
+def test_a_ported_makefile_follows_a_host_source_that_comes_to_call_cuda(tree):
+    tree.write("Makefile", MAKEFILE + "main.o: main.c\n\tgcc -c main.c\n")
+    tree.write("shift.cu", SHIFT)
+    tree.ported("main.c", "int main() {}\n")
+    tree.ported("main.c", "#include <cuda_runtime.h>\nint main() { return cudaDeviceSynchronize(); }\n")
+    assert "gcc $(HIP_CPPFLAGS) -c main.c" in tree.read("Makefile")
+
+
 def test_a_part_is_ported_with_the_files_around_it_in_sight(tree, porter):
     tree.write(".git/HEAD", "")
     tree.write("include/lanes.h", "inline int half_a_warp() { return warpSize / 2; }\n")

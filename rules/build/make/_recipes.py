@@ -1,4 +1,4 @@
-"""What the commands of recipes need beyond their own words. Done once, when a file is first ported."""
+"""What the commands of recipes need beyond their own words."""
 
 import os
 import re
@@ -23,7 +23,8 @@ _BUILT_IN_COMPILERS = {"CC": "C", "CXX": "CXX", "FC": "Fortran"}
 def port_recipes(unit: Source, build: Build) -> Iterator[Finding]:
     for invocation in build.invocations:
         if invocation.unit.path == unit.path:
-            if build.uses_cuda and invocation.runs(*compilers.HOST, compilers.FORTRAN):
+            has_host_flags = "HIP_CPPFLAGS" in invocation.statement.text
+            if build.uses_cuda and invocation.runs(*compilers.HOST, compilers.FORTRAN) and not has_host_flags:
                 yield from _host_flags(invocation, build)
             if invocation.runs(compilers.NVHPC) and invocation.arguments and build.links(invocation):
                 yield from _linking(invocation, build)
@@ -62,20 +63,21 @@ def _calls_hip(source: str, build: Build) -> bool:
 def _linking(invocation: Invocation, build: Build) -> Iterator[Finding]:
     is_c = all(compilers.language_of(each) == "C" for each in invocation.programs)
     lacks_libm = build.use.uses_libm and "-lm" not in build.all_given(invocation)
+    lacks_libm = lacks_libm and switched("-lm") not in invocation.statement.text
     if build.offloads and is_c and lacks_libm:
         edit = _after(invocation.arguments[-1], switched("-lm"))
         yield rules.LINKING.at(invocation.unit, invocation.program.start, "on AMD this link also needs -lm", [edit])
 
 
 def _built_in_rules(unit: Source, build: Build) -> Iterator[Finding]:
-    if build.uses_cuda and build.host_units:
+    if build.uses_cuda and build.host_units and not re.search(r"override CPPFLAGS \+=.*HIP_CPPFLAGS", unit.text):
         named = {os.path.basename(word) for each in build.invocations for word in build.all_given(each)}
         unnamed = {os.path.splitext(path)[1] for path in build.host_units if os.path.basename(path) not in named}
         if not all(map(build.has_rule_for, unnamed)):
             edit = at_the_end(unit, f"override CPPFLAGS += {_hip_cppflags(build)}", Rank.LATE_FLAGS)
             yield rules.HOST_FLAGS.at(unit, top_of(unit), "Make's built-in rules need HIP's headers", [edit])
     for name, language in _BUILT_IN_COMPILERS.items() if build.offloads else ():
-        if build.leaves_to_make(name):
+        if build.leaves_to_make(name) and f"$(origin {name})$(ON_AMD)" not in unit.text:
             lines = f"ifeq ($(origin {name})$(ON_AMD),defaultyes)\n{name} = $({OFFLOAD_COMPILERS[language]})\nendif\n\n"
             edit = Edit.insert(top_of(unit), lines, Rank.DEFAULT_COMPILERS)
             yield rules.OFFLOAD.at(unit, top_of(unit), f"Make's own {name} cannot offload to AMD GPUs", [edit])

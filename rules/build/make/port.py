@@ -48,7 +48,7 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
         if not any(finding.edits for finding in own):
             findings += port_tests(unit, build, statement)
             findings += _left_on_openacc(statement, unit, build)
-    if not is_ported(unit):
+    if not (is_ported(unit) and build.use.is_unknown):  # a source that arrives later may ask more of a recipe
         findings += port_recipes(unit, build)
     findings += join_modules(unit, build)
 
