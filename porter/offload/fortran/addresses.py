@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from porter.frontends.fortran.scopes import scopes_of
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.findings import Edit
 from porter.ir.pragmas import Line
-from porter.ir.program import Member, Storage, Unknown, walk
+from porter.ir.program import Member, Storage, Symbol, Unknown, walk
 from porter.offload import codes
 from porter.offload.directives.variables import Variable
 from porter.offload.fortran.writing import code, fresh_name, plain, within
@@ -41,7 +42,8 @@ def device_addresses(variables: list[Variable], unit: FortranUnit, out: Rewrite)
         pairs = ", ".join(f"{alias} => {text}" for text, alias in aliases.items())
         out.put(out.construct, [code(f"associate ({pairs})")], [code("end associate")])
         out.edits += _renamed(aliases, unit, out)
-    if shared := [each.base for each in variables if _is_described_in_module(each, out)]:
+    symbols = {each.base: out.dialect.symbol_of(each, out.construct.offset) for each in variables if not each.is_member}
+    if shared := [name for name, symbol in symbols.items() if has_static_descriptor(symbol, unit)]:
         pairs = ", ".join(f"{name} => {name}" for name in shared)
         out.put(out.construct, [code(f"associate ({pairs})")], [code("end associate")])
     names = {each: aliases.get(each.base, each.base) for each in variables}
@@ -49,10 +51,12 @@ def device_addresses(variables: list[Variable], unit: FortranUnit, out: Rewrite)
     return [*listed("map", described, "alloc"), *listed("use_device_addr", names.values())]
 
 
-def _is_described_in_module(variable: Variable, out: Rewrite) -> bool:
-    """flang 22 gives such an array's host address, unless it goes by an associate name."""
-    symbol = None if variable.is_member else out.dialect.symbol_of(variable, out.construct.offset)
-    return bool(symbol and symbol.storage is Storage.GLOBAL and symbol.attributes & {"allocatable", "pointer"})
+def has_static_descriptor(symbol: Symbol | None, unit: FortranUnit) -> bool:
+    """flang 22 gives a wrong device address for such an array, but not for an associate name of it."""
+    if not symbol or not symbol.type.extents or not symbol.attributes & {"allocatable", "pointer"}:
+        return False
+    is_mains = symbol.path == unit.path and scopes_of(unit).at(symbol.offset).kind in ("program", "file")
+    return is_mains or symbol.storage is Storage.GLOBAL
 
 
 def _needs_own_map(variable: Variable, out: Rewrite) -> bool:

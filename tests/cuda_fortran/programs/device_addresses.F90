@@ -1,4 +1,8 @@
+module device_addresses_m
+  integer, allocatable, device :: received(:)
+end module
 program device_addresses
+  use device_addresses_m
   use iso_c_binding
   implicit none
   interface
@@ -14,10 +18,11 @@ program device_addresses
   type(buffers) :: halo
   integer, device :: a_d(6)
   integer :: a(6)
-  allocate(halo%sent(4))
+  allocate(halo%sent(4), received(4))
   halo%sent = 5
   a_d = 0
-  call copy_bytes(a_d(2), halo%sent, 16_c_size_t)
+  call copy_bytes(received, halo%sent, 16_c_size_t)
+  call copy_bytes(a_d(2), received, 16_c_size_t)
   a = a_d
   if (any(a /= [0, 5, 5, 5, 5, 0])) error stop 1
 end program

@@ -5,6 +5,7 @@ from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.pragmas import Line
 from porter.ir.program import Member
 from porter.ir.source import Span, words_in
+from porter.offload.fortran.addresses import has_static_descriptor
 from porter.offload.fortran.writing import code, plain
 
 from .change import Change, omp
@@ -33,6 +34,8 @@ def by_device_address(change: Change, data: list[Datum]) -> tuple[list[Line], li
         mapping = f"map(alloc: {described})" if described else ""
         opening += file.builds.guarded([omp("target data", mapping, f"use_device_addr({', '.join(names)})")], guard)
         closing += file.builds.guarded([omp("end target data")], guard)
+    static = (name for name, each in named.items() if has_static_descriptor(each.part.symbol, file.unit))
+    aliases |= {name: name for name in static if name not in aliases.values()}
     if not aliases:
         return opening, closing
     pairs = ", ".join(f"{alias} => {name}" for name, alias in aliases.items())
