@@ -4,13 +4,16 @@ import os
 import re
 from functools import cached_property
 
-from porter.frontends.c.unit import HEADER_SUFFIXES
+from porter.frontends.c.conditions import evaluate, tests_that_select
+from porter.frontends.c.unit import HEADER_SUFFIXES, CUnit
 from porter.frontends.make.statements import statements_of
 from porter.ir.pragmas import KEPT
 from porter.ir.source import Language
 from porter.packs.pack import Requirement
 from porter.toolchain.flags import OFFLOAD_MACRO
 from porter.toolchain.tables import libraries
+from porter.vendors.macros import Pass, as_written
+from porter.vendors.origin import is_porters
 from porter.vendors.project import Project
 
 _HIP_HEADER = re.compile(r"(?:hip\w*|roc(?:blas|fft|rand|sparse|solver|prim|tracer|wmma)|rccl)/|(?:.*/)?porter_hip\.h$")
@@ -50,31 +53,42 @@ class BuildNeeds:
         return bool(_HIP_HEADER.match(header) or self._project.catalog.header(header))
 
     @cached_property
-    def hip_units(self) -> set[str]:
-        """The translation units that need HIP's headers."""
-        project = self._project
+    def _hip_files(self) -> set[str]:
         direct = {path for path in self._sources if path.endswith((".cu", ".hip"))}.union(self._headers_by_file)
-        direct |= {each.path for each in project.source_findings if each.edits and each.library}
-        direct -= set(filter(self._has_only_support, direct))
-        reached = {unit for path in direct for unit in project.index.seen_by(path)} - project.nvidia_side
+        return direct | {each.path for each in self._project.source_findings if each.edits and each.library}
+
+    def _units_with(self, paths: set[str]) -> set[str]:
+        reached = self._project.index.seen_by(*paths) - self._project.nvidia_side
         return {path for path in reached if os.path.splitext(path)[1].lower() not in HEADER_SUFFIXES}
 
-    def _has_only_support(self, path: str) -> bool:
-        """Whether a ported file includes porter's header but calls nothing of HIP's, so a host compiler needs none."""
-        project, headers = self._project, self._headers_by_file.get(path)
-        if not headers or path.endswith((".cu", ".hip")) or not all(map(project.support.owns, headers)):
-            return False
-        unit = project.unit(path)
-        names = (unit.words & project.catalog.targets) | (unit.words & project.catalog.names)
-        return not any(name.lower().startswith(("hip", "cu")) for name in names) and not unit.has_word_starting(
-            "porter_cu"
-        )
+    @cached_property
+    def hip_units(self) -> set[str]:
+        """The translation units that need HIP's headers."""
+        return self._units_with(self._hip_files)
 
     @cached_property
     def host_units(self) -> set[str]:
         """Those of them that a build gives to the host's C or C++ compiler."""
+        units = self._units_with({path for path in self._hip_files if not self._asks_nothing_of_host(path)})
         files = self._project.files
-        return {each for each in self.hip_units if files.get(each) is Language.C and not each.endswith((".cu", ".hip"))}
+        return {each for each in units if files.get(each) is Language.C and not each.endswith((".cu", ".hip"))}
+
+    def _asks_nothing_of_host(self, path: str) -> bool:
+        """Whether all that porter has added to a file is for the GPU's compiler, as it was before the port."""
+        project, headers = self._project, self._headers_by_file.get(path)
+        if not headers or path.endswith((".cu", ".hip")) or not is_porters(project, path):
+            return False
+        unit = project.unit(path)
+        assert isinstance(unit, CUnit)
+        names = (unit.words & project.catalog.targets) | (unit.words & project.catalog.names)
+        if any(name.lower().startswith(("hip", "cu")) for name in names) or unit.has_word_starting("porter_cu"):
+            return False
+        on_host = as_written(Pass.PLAIN)
+        for include in (each for each in unit.includes if each.header in headers):
+            tests = tests_that_select(include.span.start, unit.nesting.around(include.span.start), unit.code)
+            if not project.support.owns(include.header) and all(evaluate(test, on_host) is not False for test in tests):
+                return False
+        return True
 
     @cached_property
     def wants_hip(self) -> bool:
