@@ -4,10 +4,13 @@ import re
 from typing import NamedTuple
 
 from porter.frontends.c import lexer
+from porter.frontends.c.syntax.scalars import MATH_FUNCTIONS
 from porter.frontends.c.unit import CUnit
 from porter.vendors.execution_spaces import device_words
 from porter.vendors.project import Project
 
+# The GPU has these too, beside any of the project's with the same name.
+LIBRARY_FUNCTIONS = {*MATH_FUNCTIONS, *"min max abs printf malloc free memcpy memset assert clock swap".split()}
 _REST_OF_HEAD = re.compile(r"[^;{}()#=]*?(\w+)\s*\(")
 
 

@@ -7,7 +7,6 @@ from porter.frontends.c.conditions import tests_that_select
 from porter.frontends.c.syntax.keywords import NEVER_DECLARING
 from porter.frontends.c.syntax.names import Names
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Op
-from porter.frontends.c.syntax.scalars import MATH_FUNCTIONS
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
@@ -17,7 +16,7 @@ from porter.vendors.execution_spaces import Space, space_of
 from porter.vendors.names import is_gpu_source
 from porter.vendors.project import Project
 
-from ._device_heads import device_heads, visible_device_heads
+from ._device_heads import LIBRARY_FUNCTIONS, device_heads, visible_device_heads
 
 TRIGGERS = {"template"}
 
@@ -33,8 +32,6 @@ HOST_CALL = Rule(
 
 _MACRO = "PORTER_HOST_CALL"
 _CALLED = re.compile(r"(?<![\w.>])(\w+)\s*\(")
-# A project's own overload of these may stand beside one that the GPU has.
-_ALSO_ON_GPU = {*MATH_FUNCTIONS, *"min max abs printf malloc free memcpy memset assert clock swap".split()}
 _ONLY_ON_HOST = {"exit", "abort", "fprintf", "fflush", "fputs", "puts", "perror", "rand", "drand48"}
 
 
@@ -59,7 +56,7 @@ def _calls_in(unit: CUnit, project: Project, function: Declared) -> Iterator[Fin
         site = Site(*called.span(1), called[1])
         if (
             site.name in on_gpu
-            or site.name in _ALSO_ON_GPU
+            or site.name in LIBRARY_FUNCTIONS
             or site.name in NEVER_DECLARING
             or site.name.startswith("__")
         ):

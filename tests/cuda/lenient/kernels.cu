@@ -72,6 +72,15 @@ __global__ void use(const float4 __restrict__ *from, float *out, View<float> vie
   *out += tile[1][2].re + spare.im + held.pair.re + plain.x + first<Pair>() + view[0] + powi(checked(*out), 3) + MASK1;
 }
 
+template <class T> struct Codec {
+  __device__ static T decode(T x) { return x; }
+};
+template <class T> struct Heap : public Codec<T> {
+  __device__ T top(T x) const { return decode(x); }
+  __device__ static T bottom(T x) { return decode(x); }
+};
+__global__ void ends(int *x) { *x = Heap<int>().top(*x) + Heap<int>::bottom(*x); }
+
 class Secret {
   int value;
   friend int reveal(Secret *secret);
