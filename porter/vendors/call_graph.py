@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import PurePath
 
 from porter.analysis.device.calls import CallGraph
@@ -21,7 +21,6 @@ from porter.project.view import c_units
 from porter.vendors.project import Project
 from porter.vendors.types import types_in
 
-_SEARCHES_WORTH_AN_INDEX = 100
 _WHOLE_FILE = 16 << 20
 _BUILDS = (Language.MAKE, Language.CMAKE, Language.BUILD)
 _BUILDS_A_LIBRARY = (
@@ -41,33 +40,19 @@ def _call_graph_of(project: Project) -> CallGraph:
 class _Files:
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._paths = project.index.word_lists.keys() - project.nvidia_side
         self._holders: dict[str, list[str]] = {}
-        self._is_indexed = False
-        self._closure = lru_cache(maxsize=64)(project.index.compiled_with)
 
     def holding(self, word: str) -> list[str]:
-        if not self._is_indexed and len(self._holders) > _SEARCHES_WORTH_AN_INDEX:
-            self._index_all_words()
-        if not self._is_indexed and word not in self._holders:
-            self._holders[word] = [path for path, words in self._word_lists.items() if f" {word} " in words]
-        return self._holders.get(word, [])
-
-    def _index_all_words(self) -> None:
-        self._holders, self._is_indexed = {}, True
-        for path, word_list in self._word_lists.items():
-            for word in word_list.split():
-                self._holders.setdefault(word, []).append(path)
-
-    @cached_property
-    def _word_lists(self) -> dict[str, str]:
-        project = self._project
-        return {path: words for path, words in project.index.word_lists.items() if path not in project.nvidia_side}
+        if word not in self._holders:
+            self._holders[word] = self._project.index.having(word, self._paths)
+        return self._holders[word]
 
     def units(self, paths: Iterable[str]) -> Iterable[CUnit]:
         return (unit for unit in c_units(self._project, paths) if _is_readable(unit))
 
     def compiled_with(self, path: str) -> set[str]:
-        return self._closure(path)
+        return self._project.index.compiled_with(path)
 
     def included_by(self, path: str) -> set[str]:
         return self._project.index.sees(path)
@@ -80,17 +65,13 @@ class _Files:
 
     def may_be_pasted(self, name: str, path: str) -> bool:
         near = self.compiled_with(path)
-        patterns = set().union(*self._project.digests(near, _pasted_names))
+        patterns = self._project.gathered(near, _pasted_names)
         fitting = [pattern for pattern in patterns if re.fullmatch(pattern, name)]
         if not fitting or any(pattern.replace(r"\w*", "") for pattern in fitting):
             return bool(fitting)
         # A macro that only joins its arguments needs to be given the first piece.
         pieces = (name[:length] for length in range(2, len(name)))
-        return any(not near.isdisjoint(self.holding(piece)) and self._is_an_argument(piece, near) for piece in pieces)
-
-    def _is_an_argument(self, word: str, near: set[str]) -> bool:
-        units = self.units(near.intersection(self.holding(word)))
-        return any(re.search(rf"[A-Z]\w*\(\s*{word}\s*,", unit.code) for unit in units)
+        return not self._project.gathered(near, _first_arguments_of_macros).isdisjoint(pieces)
 
     def is_set_by_build(self, macro: str) -> bool:
         return f"D{macro}" in self._build_words
@@ -173,6 +154,10 @@ def _is_readable(unit: CUnit) -> bool:
     except UnreadableError:  # the engine reports it
         return False
     return True
+
+
+def _first_arguments_of_macros(unit: CUnit) -> set[str]:
+    return set(re.findall(r"\((?<=[A-Z0-9_]\()\s*(\w+)\s*,", unit.code))
 
 
 def _pasted_names(unit: CUnit) -> set[str]:

@@ -178,32 +178,6 @@ class CallGraph(Memo):
             return False
         return all(map(self.files.is_used_only_here, declarations))
 
-    def run_by(self, node: Node) -> Iterator[Expression]:
-        """The expressions of a node, and of all that it calls, directly or not."""
-        pending, seen = [node], set()
-        for body in pending:
-            for expression in expressions_in(body):
-                yield expression
-                may_be_macro = expression.kind is Op.NAME and not expression.call
-                for callee in self.callees(expression) if expression.kind is Op.CALL or may_be_macro else ():
-                    if place_of(callee) not in seen:
-                        seen.add(place_of(callee))
-                        pending.append(callee)
-
-    def routines_above(self, node: Node) -> Iterator[Routine]:
-        """The routine around a node, and those that may call it, directly or not, up to the kernels."""
-        pending, seen = [node], set()
-        for place in pending:
-            routine = routine_at(place)
-            if routine and place_of(routine) not in seen:
-                seen.add(place_of(routine))
-                yield routine
-                pending += [] if self.is_kernel(routine) else self.callers(routine)
-
-    def kernels_above(self, node: Node) -> list[Declared]:
-        """Those that may run a node."""
-        return [each for each in self.routines_above(node) if isinstance(each, Declared) and self.is_kernel(each)]
-
     def runs_on_gpu(self, node: Node) -> bool | None:
         """None in a macro that nothing uses."""
         pending, seen, answer = [node], set(), None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import product
 
 from porter.analysis.device.blocks import Shape, shape_of
-from porter.analysis.device.calls import CallGraph, name_of, routine_at
+from porter.analysis.device.calls import CallGraph, expressions_in, name_of, routine_at
 from porter.analysis.device.conditions import conditions_over
 from porter.analysis.device.launches import launches_of
 from porter.analysis.device.linkage import Place, place_of
@@ -24,6 +24,7 @@ WARP, WAVEFRONT = 32, 64
 _USUAL_BLOCKS = {1: (256, 1, 1), 2: (16, 16, 1), 3: (8, 8, 4)}
 _MOST_WAYS, _LONGEST_WAY, _MOST_STEPS = 32, 8, 400
 _AXES = ("x", "y", "z")
+_AXIS = r"threadIdx\s*\.\s*([yz])"
 _SAME_IN_A_WARP = r"(?:__|porter_)?(?:all|any|ballot|uni|activemask|shfl|reduce(?:_[a-z]+)?)(?:_sync)?"
 _OPERATORS: dict[str, Callable[[int, int], int]] = {
     **OPERATIONS,
@@ -43,12 +44,15 @@ class Run:
         self._threads = range(len(self._indices))
         self._following: list[Place] = []
         self._steps = 0
+        self._known: dict[tuple[Expression, Calls], Values] = {}
 
     def threads_at(self, node: Node) -> set[int]:
         """Those that may get to a node. Where it is known to be one, but not which, it is the first."""
         threads = set(self._threads)
-        for depth, place in enumerate((*self.calls, node)):
+        for depth, place in reversed(list(enumerate((*self.calls, node)))):
             for condition, holds in conditions_over(place):
+                if len(threads) == 1:
+                    return threads
                 threads = self._selected(condition, holds, self.calls[:depth], threads)
         return threads
 
@@ -83,10 +87,14 @@ class Run:
 
     def _unknown(self, *inputs: Values) -> Values:
         """What depends on these alone."""
-        return [(hash(each),) for each in zip(*inputs, strict=True)] if inputs else self._same(())
+        return list(zip(map(hash, zip(*inputs, strict=True)), strict=True)) if inputs else self._same(())
 
     def _of(self, expression: Expression, calls: Calls) -> Values:
-        expression = expression.uncast
+        if (expression, calls) not in self._known:
+            self._known[expression, calls] = self._by_kind(expression.uncast, calls)
+        return self._known[expression, calls]
+
+    def _by_kind(self, expression: Expression, calls: Calls) -> Values:
         kind, operands = expression.kind, expression.operands
         self._steps += 1
         if self._steps > _MOST_STEPS:
@@ -105,7 +113,9 @@ class Run:
             return self._of_call(expression, calls)
         inputs = [self._of(each, calls) for each in operands]
         if kind is Op.BINARY and expression.operator in _OPERATORS:
-            return [_applied(expression.operator, *pair) for pair in zip(*inputs, strict=True)]
+            pairs = list(zip(*inputs, strict=True))
+            results = {pair: _applied(expression.operator, *pair) for pair in set(pairs)}
+            return list(map(results.__getitem__, pairs))
         if kind is Op.PREFIX and expression.operator == "!":
             return [_applied("==", each, 0) for each in inputs[0]]
         if kind is Op.LIST and len(inputs) == 1:
@@ -228,22 +238,17 @@ def runs_of(graph: CallGraph, node: Node) -> Iterator[Run]:
             continue
         launches = launches_of(graph, routine) if is_kernel and isinstance(routine, Declared) else []
         shapes = {shape_of(graph, each) for each in launches} or {(None, None, None)}
-        axes = _axes_read(graph, routine or place) if any(None in each[1:] for each in shapes) else 2
+        axes = _axes_read(graph, routine or place, calls) if any(None in each[1:] for each in shapes) else 2
         for block in sorted({_block(shape, axes) for shape in shapes}):
             yield Run(graph, calls, block)
 
 
-def _axes_read(graph: CallGraph, top: Node) -> int:
-    known = graph.derived(_axes_by_routine)
-    if place_of(top) not in known:
-        members = (each for each in graph.run_by(top) if each.kind is Op.MEMBER and each.name in _AXES)
-        read = (_AXES.index(each.name) + 1 for each in members if each.operands[0].name == "threadIdx")
-        known[place_of(top)] = max(read, default=1)
-    return known[place_of(top)]
-
-
-def _axes_by_routine(graph: CallGraph) -> dict[Place, int]:
-    return {}
+def _axes_read(graph: CallGraph, top: Node, calls: Calls) -> int:
+    """By a routine, by the functions that give it an index, and on the way from it."""
+    declared = (each for each in top.walk() if isinstance(each, Declared) and each.initialiser)
+    used = (each for one in declared for each in expressions_in(one) if each.kind is Op.CALL and not each.arguments)
+    routines = [top, *(callee for call in (*used, *calls) for callee in graph.callees(call))]
+    return max((_AXES.index(axis) + 1 for each in routines for axis in re.findall(_AXIS, each.text)), default=1)
 
 
 def _block(shape: Shape, axes: int) -> tuple[int, int, int]:

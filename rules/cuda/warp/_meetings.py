@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from porter.analysis.device.calls import CallGraph
+from porter.analysis.device.calls import CallGraph, expressions_in
 from porter.analysis.device.conditions import leaves_by_first_branch
-from porter.analysis.device.threads import WARP, WAVEFRONT, groups_of, runs_of
+from porter.analysis.device.linkage import Place, place_of
+from porter.analysis.device.threads import WARP, WAVEFRONT, Run, groups_of, runs_of
 from porter.frontends.c.syntax.nodes import Expression, Form, Op, Statement
 from porter.frontends.c.syntax.tree import is_function, syntax_of, unit_of
 from porter.frontends.c.unit import CUnit
@@ -37,22 +38,27 @@ class Split(NamedTuple):
 
 def splits_in(unit: CUnit, project: Project) -> Iterator[Split]:
     graph = call_graph_of(project)
-    sites = unit.sites({*EXCHANGES, *BARRIERS, "sync", *project.shared(_meeting_routines)}, unit.seen_code)
+    sites = unit.derived(_sites, project)
     reported = set()
     for statement in _branching_between(unit, sites):
         ways = [[site for site in sites if way.holds(site.start)] for way in _ways_on(statement)]
-        if not statement.condition or sum(map(bool, ways)) < 2:
+        if not statement.condition or sum(map(bool, ways)) < 2 or _is_known_when_compiled(graph, statement.condition):
             continue
-        meetings = [{each: site for site in reversed(way) for each in _meetings_at(graph, unit, site)} for way in ways]
+        meetings = [
+            {each: site for site in reversed(way) for each in _meetings_at(project, unit, site)} for way in ways
+        ]
         for one, other in combinations(meetings, 2):
             for meeting in sorted(one.keys() & other.keys()):
                 offset = one[meeting].start
-                is_certain = (
-                    _is_split(graph, statement, statement.condition, meeting) if offset not in reported else None
-                )
-                if is_certain is not None:
+                is_certain = _is_split(graph, statement, statement.condition, meeting)
+                if is_certain is not None and offset not in reported:
                     reported.add(offset)
                     yield Split(offset, not meeting.name, is_certain)
+
+
+def _is_known_when_compiled(graph: CallGraph, condition: Expression) -> bool:
+    """Whether all that it names is in capitals, as the constants of templates are, once macros are expanded."""
+    return condition.text.isupper() and not re.search("[a-z]", graph.types_at(condition).names.expanded(condition.text))
 
 
 def _meeting_routines(project: Project) -> set[str]:
@@ -98,11 +104,31 @@ def _ways_on(statement: Statement) -> list[Span]:
     )
 
 
-def _meetings_at(graph: CallGraph, unit: CUnit, site: Site) -> set[Meeting]:
-    name = syntax_of(unit).name_at(site)
-    use = name.call or name if name else None
-    calls = (each for each in graph.run_by(use) if each.kind is Op.CALL) if use else ()
-    return set(filter(None, (_meeting(graph, call) for call in calls)))
+def _meetings_at(project: Project, unit: CUnit, site: Site) -> set[Meeting]:
+    """Those of a call, or of the routines that it leads to."""
+    graph, name = call_graph_of(project), syntax_of(unit).name_at(site)
+    if not name:
+        return set()
+    if meeting := name.call and _meeting(graph, name.call):
+        return {meeting}
+    known, routines = project.shared(_meetings_by_routine), project.shared(_meeting_routines)
+    found: set[Meeting] = set()
+    for callee in graph.callees(name.call or name) if site.name in routines else ():
+        place, home = place_of(callee), unit_of(callee)
+        if place not in known:
+            known[place] = set()  # for one that calls itself
+            inner = (each for each in home.derived(_sites, project) if callee.span.holds(each.start))
+            known[place] = set().union(*(_meetings_at(project, home, each) for each in inner))
+        found |= known[place]
+    return found
+
+
+def _meetings_by_routine(project: Project) -> dict[Place, set[Meeting]]:
+    return {}
+
+
+def _sites(unit: CUnit, project: Project) -> list[Site]:
+    return unit.sites({*EXCHANGES, *BARRIERS, "sync", *project.shared(_meeting_routines)}, unit.seen_code)
 
 
 def _meeting(graph: CallGraph, call: Expression) -> Meeting | None:
@@ -139,5 +165,13 @@ def _is_split(graph: CallGraph, statement: Statement, condition: Expression, mee
             distinct = {values[each] for each in group}
             if sum(isinstance(each, int) for each in distinct) > 1:
                 return True
-            answer = False if len(distinct) > 1 else answer
+            if len(distinct) > 1 and (meeting.name or _compares_an_index(run, condition)):
+                answer = False
     return answer
+
+
+def _compares_an_index(run: Run, condition: Expression) -> bool:
+    """Whether it compares a thread's index with a bound. Other data around a barrier is the same for a whole block."""
+    comparisons = (each for each in expressions_in(condition) if each.operator in ("<", "<=", ">", ">=", "==", "!="))
+    sides = (set(run.values(side)) for each in comparisons for side in each.operands)
+    return any(len(values) > 1 and all(isinstance(each, int) for each in values) for values in sides)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from porter.analysis.device.calls import CallGraph, expressions_in, routine_at
+from porter.analysis.device.calls import CallGraph, Routine, expressions_in, routine_at
+from porter.analysis.device.linkage import Place, place_of
 from porter.analysis.device.threads import WAVEFRONT, groups_of, runs_of
 from porter.analysis.device.variables import uses_of
 from porter.frontends.c.lexer import word_before
@@ -28,7 +29,7 @@ _LOOPS = (Form.WHILE, Form.FOR, Form.DO)
 _IDLES = (
     r"\w*(?:sleep|fence|yield|backoff|clock|syncwarp)\w*|(?:__|porter_)?(?:all|any|ballot|shfl|activemask)(?:_sync)?"
 )
-_DEEPEST = 4
+_MOST_USES = 16
 
 
 class Spin(NamedTuple):
@@ -46,13 +47,12 @@ class _Poll(NamedTuple):
 def spins_in(unit: CUnit, project: Project) -> Iterator[Spin]:
     """Those that can hang, because more than one thread of a wavefront has a part in them."""
     graph = call_graph_of(project)
-    routines = project.shared(_polling_routines)
-    sites = [*_poll_sites(unit, project), *unit.sites(routines, unit.seen_code)]
-    loops = filter(None, (_loop_around(syntax_of(unit).node_at(site.start)) for site in sorted(sites)))
+    sites = unit.derived(_sites, project)
+    loops = filter(None, (_loop_around(syntax_of(unit).node_at(site.start)) for site in sites))
     for loop in dict.fromkeys(loops):
         if graph.runs_on_gpu(loop) is False and words_in(loop.text).isdisjoint(_SWAPS):
             continue
-        polls = list(_polls_in(graph, loop, routines))
+        polls = list(_polls_in(project, loop, loop))
         lock = next((each.place for each in polls if each.takes_lock and _retries_one_lock(loop, each.place)), None)
         if lock and _has_rivals(graph, lock):
             yield Spin(lock.start, is_lock=True)
@@ -60,14 +60,16 @@ def spins_in(unit: CUnit, project: Project) -> Iterator[Spin]:
             yield Spin(loop.start, is_lock=False)
 
 
-def _poll_sites(unit: CUnit, project: Project) -> list[Site]:
+def _sites(unit: CUnit, project: Project) -> list[Site]:
+    """Where a file may poll."""
     updates = [
         call.name
         for call in unit.calls(_UPDATES)
         if call.arguments and _may_poll(unit, call.name.name, call.arguments[-1])
     ]
     methods = unit.sites(_METHODS, unit.seen_code) if not unit.words.isdisjoint(("atomic", "atomic_ref")) else []
-    return [*unit.uses(_SWAPS), *updates, *methods, *volatile_sites(unit, project)]
+    routines = unit.sites(project.shared(_polling_routines), unit.seen_code)
+    return sorted({*unit.uses(_SWAPS), *updates, *methods, *routines, *volatile_sites(unit, project)})
 
 
 def _may_poll(unit: CUnit, name: str, operand: tuple[int, int]) -> bool:
@@ -103,21 +105,34 @@ def _loop_around(node: Node) -> Statement | None:
     return None
 
 
-def _polls_in(graph: CallGraph, body: Node, routines: set[str], depth: int = 0) -> Iterator[_Poll]:
+def _polls_in(project: Project, body: Node, loop: Statement | None) -> Iterator[_Poll]:
     """Of a loop or of a routine that it calls, less those of the loops inside."""
-    for expression in expressions_in(body):
-        if _loop_around(expression) is not (None if depth else body):
+    graph, unit = call_graph_of(project), unit_of(body)
+    for site in (each for each in unit.derived(_sites, project) if body.span.holds(each.start)):
+        expression = syntax_of(unit).expression_at(site.start)
+        if not expression or getattr(_loop_around(expression), "start", None) != getattr(loop, "start", None):
             continue
-        if expression.kind is not Op.CALL:
-            if expression.kind in (Op.NAME, Op.MEMBER, Op.CAST) and is_volatile(graph, expression):
-                yield _Poll(expression, takes_lock=False)
-        elif _is_polling_call(graph, expression):
-            yield _Poll(expression, _takes_lock(graph, expression))
-        elif depth < _DEEPEST and expression.name in routines:
-            callees = graph.callees(expression)
-            inner = [each for callee in callees for each in _polls_in(graph, callee, routines, depth + 1)]
-            if inner or any(_ORDERED_LOAD.search(unit_of(each).text, *each.span) for each in callees):
-                yield _Poll(expression, any(each.takes_lock for each in inner))
+        if not (call := expression.call):
+            yield from [_Poll(expression, takes_lock=False)] if is_volatile(graph, expression) else ()
+        elif _is_polling_call(graph, call):
+            yield _Poll(call, _takes_lock(graph, call))
+        elif answers := {_way_of_polling(project, each) for each in graph.callees(call)} - {None}:
+            yield _Poll(call, takes_lock=True in answers)
+
+
+def _way_of_polling(project: Project, routine: Routine) -> bool | None:
+    """True if it tries a lock, False if it only looks, and None if it does neither."""
+    known, place = project.shared(_ways_by_routine), place_of(routine)
+    if place not in known:
+        known[place] = None  # for one that calls itself
+        polls = list(_polls_in(project, routine, None))
+        if polls or _ORDERED_LOAD.search(unit_of(routine).text, *routine.span):
+            known[place] = any(each.takes_lock for each in polls)
+    return known[place]
+
+
+def _ways_by_routine(project: Project) -> dict[Place, bool | None]:
+    return {}
 
 
 def _is_polling_call(graph: CallGraph, call: Expression) -> bool:
@@ -223,7 +238,10 @@ def _may_be_ended_from_within(graph: CallGraph, loop: Statement, polls: list[_Po
         return False
     for run in runs_of(graph, loop):
         waiting = run.threads_at(loop)
-        others = {each for use in elsewhere if waiting.isdisjoint(threads := run.threads_at(use)) for each in threads}
-        if any(len(group) > 1 and not waiting.isdisjoint(group) for group in groups_of(waiting | others, WAVEFRONT)):
+        wavefronts = {each // WAVEFRONT for each in waiting}
+        if len(wavefronts) < len(waiting):
             return True
+        for others in (run.threads_at(use) for use in elsewhere[:_MOST_USES]):
+            if waiting.isdisjoint(others) and any(each // WAVEFRONT in wavefronts for each in others):
+                return True
     return False
