@@ -18,7 +18,7 @@ def conditions_over(node: Node) -> Iterator[tuple[Expression, bool]]:
                 yield outer.condition, inner is outer.body
         elif isinstance(outer, Statement) and outer.kind is Form.BLOCK:
             yield from _after_exits(outer, inner)
-        elif isinstance(outer, Expression) and inner is not outer.operands[0]:
+        elif isinstance(outer, Expression) and outer.operands and inner is not outer.operands[0]:
             if outer.kind is Op.CONDITIONAL:
                 yield outer.operands[0], inner is outer.operands[1]
             elif outer.operator in ("&&", "||"):
