@@ -13,7 +13,7 @@ from porter.engine.plan import Refusal, plan
 from porter.errors import PorterError
 from porter.ir.findings import Finding, Severity
 from porter.output.text import counted, one_line, printable
-from porter.paths import RECORD, common_folder, lies_in
+from porter.paths import RECORD, common_folder, lies_in, top_of_project
 from porter.settings import Settings
 
 _MANUAL_FINDINGS_SHOWN = 20
@@ -95,10 +95,21 @@ def apply(
         existing = analysis.project.tree.files.keys() | analysis.project.records.all.keys()
         existing |= {file.path for file in analysis.files if file.fingerprint is not None}
         if not output and (new := [path for path in outcome.written if path not in existing]):
-            print(printable(f"New, and to be committed with the port: {', '.join(new)}"))
+            _name_new_files(new)
     manual = _show_work_left(findings)
     _name_refused(outcome.refused)
     raise typer.Exit(2 if outcome.refused else int(manual))
+
+
+def _name_new_files(paths: list[str]) -> None:
+    from porter.git import run_git
+
+    print(printable(f"New, and to be committed with the port: {', '.join(paths)}"))
+    top = top_of_project(os.path.dirname(paths[0]) or ".")
+    if os.path.exists(os.path.join(top, ".git")):
+        ignored = run_git(["check-ignore", "--", *(os.path.relpath(path, top) for path in paths)], top).output
+        if ignored:
+            print(printable(f"git ignores {', '.join(os.fsdecode(ignored).splitlines())}, so use `git add --force`."))
 
 
 def _show_work_left(findings: list[Finding]) -> bool:

@@ -5,13 +5,13 @@ import re
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from porter.frontends.c.unit import HEADER_SUFFIXES
+from porter.frontends.c.unit import HEADER_SUFFIXES, SOURCE_SUFFIXES
 from porter.frontends.fortran.includes import language_inside
 from porter.ir.source import Language
 from porter.paths import start_of
 
 _SUFFIXES = {
-    Language.C: ".c .cc .cpp .cxx .c++ .cu .hip .cppm .ixx " + " ".join(HEADER_SUFFIXES - {".def"}),
+    Language.C: " ".join(SOURCE_SUFFIXES | HEADER_SUFFIXES - {".def"}),
     Language.FORTRAN: ".f .for .ftn .f77 .f90 .f95 .f03 .f08 .f18 .fpp .fypp .cuf .fh .fi .h90",
     Language.OPENCL: ".cl .ocl .opencl",
     Language.CMAKE: ".cmake",

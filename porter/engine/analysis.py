@@ -8,6 +8,7 @@ from porter.discovery import discover
 from porter.engine.aside import with_parts_set_aside, with_unread_set_aside
 from porter.engine.edits import settle
 from porter.engine.examined import Examined
+from porter.engine.fragments import with_support_for_fragments
 from porter.engine.lasting import with_lasting_points
 from porter.engine.own_rules import FAILURE, OTHER_STYLE, SUPPORT_LOST, UNREADABLE, UNTRUSTED
 from porter.engine.selection import Selection
@@ -78,6 +79,7 @@ def analyse(
     files += in_other_style.values()
     asked = {path: language for path, language in project.asked.items() if path not in in_other_style}
     examine_all([path for path, language in asked.items() if language in _SOURCES])
+    files[:] = with_support_for_fragments(files, project)
     project.source_findings = [finding for file in files for finding in file.findings]
     if not set(asked.values()).isdisjoint(_BUILDS):  # a build is ported for all its sources, asked for or not
         others = [path for path in project.paths(*_SOURCES) if path not in project.asked]

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from porter.engine.fragments import is_fragment
 from porter.engine.own_rules import COPIED_TEMPLATE, SUPPORT_LOST
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Severity
@@ -27,7 +28,7 @@ def with_includes(findings: list[Finding], unit: Source, project: Project) -> li
     if not by_path:
         return findings
     findings = list(findings)
-    if isinstance(unit, CUnit):
+    if isinstance(unit, CUnit) and not project.shared(is_fragment, unit.path):
         from porter.vendors.support_includes import include_edits
 
         for path, numbers in by_path.items():

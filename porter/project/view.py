@@ -19,9 +19,7 @@ from porter.project.closures import Closure
 from porter.project.compile_commands import CompileCommands
 from porter.project.includes import IncludeResolver
 from porter.project.index import Index, Interests, Outline, outline_of
-from porter.project.installs import support_folders
 from porter.project.records import Records
-from porter.project.related import related_files
 from porter.project.support import Support
 from porter.project.unit_cache import UnitCache
 from porter.project.workers import map_files
@@ -43,12 +41,12 @@ class ProjectView(Memo, ABC):
         self.root = tree.root
         self.tree = tree
         self.records = records
-        self.support = Support(packs, tree, records, settings.self_contained, lambda: self.shared(support_folders))
+        self.support = Support(packs, tree, records, settings.self_contained, self._support_folders)
         # What is to be ported, and all that is in sight: that, and the related files around it.
         self.asked = {path: language for path, language in tree.files.items() if not self.support.owns(path)}
         named_earlier = sorted(records.ported.intersection(tree.unknown))
         self.asked |= {path: source_language(path) for path in named_earlier}
-        related = related_files(tree, self.include_dirs) if tree.around else {}
+        related = self._related_files() if tree.around else {}
         in_sight = sorted((related | self.asked).items())
         self.files = {path: language for path, language in in_sight if not self.support.owns(path)}
         top = enclosing_folders(tree.root)[-1]
@@ -60,6 +58,16 @@ class ProjectView(Memo, ABC):
         self._word_lists: dict[int, str] = {}  # by the hash of the text
 
     shared = Memo.derived
+
+    def _related_files(self) -> dict[str, Language]:
+        from porter.project.related import related_files  # the hook needs neither this nor the next
+
+        return related_files(self.tree, self.include_dirs)
+
+    def _support_folders(self) -> dict[str, str]:
+        from porter.project.installs import support_folders
+
+        return self.shared(support_folders)
 
     def paths(self, *languages: Language) -> list[str]:
         return [path for path, language in self.files.items() if language in languages]

@@ -126,6 +126,21 @@ def test_a_build_that_never_saw_cudas_headers_does_not_see_hips(tree, header):
     compiles("-DGPU", "gpu.cu")
 
 
+def test_a_fragment_gets_it_through_its_includer(tree):
+    tree.write("a.cu", '__global__ void k(int *o) {\n#include "outer.body"\n}\n')
+    tree.write("outer.body", '#include "inner.inc"\n')
+    tree.write("inner.inc", "o[0] = __shfl_sync(0xffffffff, o[1], 0) + warpSize;\n")
+    tree.port()
+    assert "porter_warp_size" in tree.read("inner.inc")
+    compiles("a.cu")
+
+
+def test_a_new_file_that_git_ignores_is_pointed_out(tree, porter, git):
+    tree.write(".gitignore", "*.json\n")
+    tree.write("shift.cu", SHIFT)
+    assert "git ignores porter-record.json," in porter("apply")[1]
+
+
 def test_the_include_works_through_a_link(tree):
     tree.write("src/deep/sum.cuh", SUM)
     tree.write("use.cu", '#include "sum.cuh"\n')

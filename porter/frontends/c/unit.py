@@ -11,6 +11,7 @@ from porter.frontends.c import lexer, preprocessor
 from porter.frontends.c.preprocessor import Conditional, Directive, Include, Macro, Nesting
 from porter.ir.source import Language, Site, Source, Span
 
+SOURCE_SUFFIXES = frozenset(".c .cc .cpp .cxx .c++ .cu .hip .cppm .ixx".split())
 HEADER_SUFFIXES = frozenset(".h .hh .hpp .hxx .h++ .cuh .inc .inl .ipp .tpp .tcc .icc .txx .def".split())
 _TEMPLATE_ARGUMENTS = re.compile(r"\s*<(?!<<)(?:[^<>;{}]|<[^<>;{}]*>)*>")
 # Before a word, as a pragma or the whole of a macro, or as the first of a macro's pieces.
@@ -60,12 +61,14 @@ class CUnit(Source):
 
     @cached_property
     def suffix(self) -> str:
-        """The suffix of the file, or of what a `.in` template becomes."""
-        return os.path.splitext(self.path.removesuffix(".in"))[1]
+        """The suffix of the file, or of what `a.h.in` or `a.cpp.nv` becomes."""
+        stem, last = os.path.splitext(self.path)
+        return last if last.lower() in HEADER_SUFFIXES or last.lower() in SOURCE_SUFFIXES else os.path.splitext(stem)[1]
 
     @property
     def is_header(self) -> bool:
-        return self.suffix.lower() in HEADER_SUFFIXES
+        """A file with a suffix of its project's own is there to be included."""
+        return self.suffix.lower() not in SOURCE_SUFFIXES
 
     @cached_property
     def code(self) -> str:
