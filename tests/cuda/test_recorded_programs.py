@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from porter.toolchain.flags import TOLERANCE
 from tests.cuda.rocm_model import output_of
 from tests.toolchains import HOME, LLVM, hip_headers, require, run
 from tests.wavefront import parse, recorded
@@ -12,13 +13,14 @@ from tests.wavefront import parse, recorded
 PROGRAMS = Path(__file__).with_name("programs")
 # NVIDIA's filter rounds each corner's weight to 1/256.
 FILTER_PRECISION = 1.5 / 256
+CLAMPED_CASTS = [flag for flag in TOLERANCE if flag != "-fno-strict-return"]  # which would hide a missing edit
 
 
 def printed_by_port(tree, name, architecture="gfx90a", release="6.2", **settings):
     shutil.copy(PROGRAMS / f"{name}.cu", tree.root)
     findings = tree.port(arch=architecture, **settings)
     assert [each.message for each in findings if each.severity == "manual"] == []
-    return parse(output_of(f"{name}.cu", architecture=architecture, release=release))
+    return parse(output_of(f"{name}.cu", *CLAMPED_CASTS, architecture=architecture, release=release))
 
 
 @pytest.mark.parametrize(

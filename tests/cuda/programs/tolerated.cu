@@ -54,6 +54,20 @@ __global__ void conversions(long long *out) {
   }
 }
 
+__global__ void casts(long long *out) {
+  const float values[] = {-2.5, 300.5, -300.5, 70000, 1e30, -1e30};
+  const float zero = out[0];
+  for (float value : values) {
+    const unsigned char byte = value + zero;
+    *out++ = byte;
+    *out++ = (short)(value + zero);
+    *out++ = make_ushort2(value + zero, 0).x;
+    *out++ = (unsigned)(value + zero);
+    *out++ = (long long)(value + zero);
+    *out++ = (unsigned long long)(value + zero);
+  }
+}
+
 void show(const char *name, void (*kernel)(long long *), int count) {
   long long *out, values[64];
   cudaMalloc(&out, sizeof values);
@@ -68,6 +82,7 @@ void show(const char *name, void (*kernel)(long long *), int count) {
 int main() {
   show("shifts", shifts, 11);
   show("conversions", conversions, 49);
+  show("casts", casts, 36);
   Generator generator{1};
   const float4 place = make_float4(generator.next(), generator.next() * 0.5f, generator.next(), 0);
   printf("place %g %g %g\n", place.x, place.y, place.z);
