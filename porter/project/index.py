@@ -140,12 +140,13 @@ class Index:
         if word.startswith("#"):
             return sorted(among.intersection(self._definers.get(word[1:], ())))
         if isinstance(among, Closure):
-            return [path for path in self._by_word.get(word, ()) if path in among]
+            return [path for path in self.by_word.get(word, ()) if path in among]
         spaced = f" {word} "
         return sorted(path for path in among if spaced in self.word_lists.get(path, ""))
 
     @cached_property
-    def _by_word(self) -> dict[str, list[str]]:
+    def by_word(self) -> dict[str, list[str]]:
+        """For each word, the files that have it, in order."""
         by_word: dict[str, list[str]] = {}
         for path in sorted(self.word_lists):
             for word in self.word_lists[path].split():

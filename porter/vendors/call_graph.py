@@ -40,13 +40,9 @@ def _call_graph_of(project: Project) -> CallGraph:
 class _Files:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._paths = project.index.word_lists.keys() - project.nvidia_side
-        self._holders: dict[str, list[str]] = {}
 
     def holding(self, word: str) -> list[str]:
-        if word not in self._holders:
-            self._holders[word] = self._project.index.having(word, self._paths)
-        return self._holders[word]
+        return [path for path in self._project.index.by_word.get(word, ()) if path not in self._project.nvidia_side]
 
     def units(self, paths: Iterable[str]) -> Iterable[CUnit]:
         return (unit for unit in c_units(self._project, paths) if _is_readable(unit))
