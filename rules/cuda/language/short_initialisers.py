@@ -45,7 +45,10 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     offset = 0
     while braces := re.compile(_INNERMOST_LIST).search(unit.seen_code, offset):
         offset = braces.end()
-        table = next((each for each in syntax.path_to(braces.start()) if _is_table_of_numbers(types, each)), None)
+        table = next(
+            (each for each in syntax.path_to(braces.start()) if _is_table_of_numbers(types.without_compiler, each)),
+            None,
+        )
         values = None if table else syntax.expression_at(braces.start())
         if table:
             offset = max(offset, table.end)
@@ -61,7 +64,8 @@ def _is_table_of_numbers(types: Types, node: Node) -> bool:
 
 
 def _check_list(unit: CUnit, types: Types, values: Expression) -> Iterator[Finding]:
-    targets, listed = expected_type(types, values), values.arguments
+    is_assigned = values.operand_of(Op.ASSIGNMENT)  # the other lists are too many to ask libclang about
+    targets, listed = expected_type(types if is_assigned else types.without_compiler, values), values.arguments
     vectors = [each.name for each in targets if each.is_one_of(_LENGTHS)]
     inner = next(filter(None, (_first_vector_in(types, each) for each in targets)), "")
     if not inner or (vectors and all(_LENGTHS[name] <= len(listed) for name in vectors)):
@@ -69,7 +73,7 @@ def _check_list(unit: CUnit, types: Types, values: Expression) -> Iterator[Findi
     start, end = values.brackets
     message = f"the members of this {inner} that are left out are zero"
     is_certain = len(vectors) == len(targets) and len({_LENGTHS[name] for name in vectors}) == 1
-    is_number = _is_number(types, listed[0]) if len(listed) == 1 or not vectors else True
+    is_number = bool(vectors and len(listed) > 1) or _is_number(types if vectors else types.without_compiler, listed[0])
     if is_number is False or (listed[0].operator == "=" and len(vectors) < len(targets)):
         return
     if is_certain and is_number and listed[0].operator != "=":

@@ -20,7 +20,7 @@ class Constants:
     """None stands for what is not constant, is not known, or differs between builds."""
 
     def __init__(self, types: Types) -> None:
-        self._types = types
+        self._types = types.without_compiler
         self._known: dict[Declared, int | None] = {}
         self._depth = 0
 

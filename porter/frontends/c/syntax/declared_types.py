@@ -16,6 +16,7 @@ from porter.frontends.c.syntax.tree import expression_written_at, root_of, type_
 from porter.frontends.c.syntax.uses import MOST_USES, argument_for, deducing_arguments, uses_of_macro, written_arguments
 
 _DEEPEST = 40
+_MOST_STEPS = 300  # for one question: macros and templates that use one another multiply their uses
 _CONTAINERS = frozenset(
     "vector array deque valarray span list unique_ptr shared_ptr host_vector device_vector device_ptr".split()
 )
@@ -59,6 +60,7 @@ class DeclaredTypes(ABC):
         self.library = library
         self._known: dict[Declared, Options] = {}
         self._following: list[Node] = []
+        self._steps = 0
         self._expansions: list[Expression] = []  # the uses of the macros whose bodies are being followed
 
     @abstractmethod
@@ -69,7 +71,8 @@ class DeclaredTypes(ABC):
 
     @contextmanager
     def _follow(self, node: Node) -> Iterator[None]:
-        if len(self._following) > _DEEPEST:
+        self._steps = self._steps + 1 if self._following else 0
+        if len(self._following) > _DEEPEST or self._steps > _MOST_STEPS:
             raise TooHard
         self._following.append(node)
         try:
@@ -86,9 +89,12 @@ class DeclaredTypes(ABC):
                 with self._follow(declared):
                     options = merged(self._declared_as(declared))
             except TooHard:
-                if declared.kind is not Entity.VARIABLE or declared.type.name != "auto":
+                if declared.kind is Entity.MACRO_PARAMETER:
+                    options = [UNKNOWN]
+                elif declared.kind is Entity.VARIABLE and declared.type.name == "auto":
+                    options = self._from_compiler(declared)
+                else:
                     raise
-                options = self._from_compiler(declared)
             if self._expansions:
                 return options
             self._known[declared] = options

@@ -190,7 +190,7 @@ class Names:
             elif isinstance(node, Statement) and _is_local(node) and (named := table_of(unit, node).named(name)):
                 yield within_reach(unit, place.start, named, _START)
         if root.macro and name in (root.macro.parameters or ()):
-            yield [_macro_parameter(root, name)]
+            yield [unit.derived(_macro_parameter, root, name)]
         for length in range(len(path), -1, -1):
             yield self._seen_from(place, root, path[:length], name)
         yield [each for used in self._used_namespaces(place) for each in self._namespace_members(used, name)]
@@ -303,7 +303,7 @@ def _directives_in(unit: CUnit, block: Statement) -> list[Declared]:
     return [each for each in table_of(unit, block).mentioning("using") if each.kind is Entity.USING_NAMESPACE]
 
 
-def _macro_parameter(root: Root, name: str) -> Declared:
+def _macro_parameter(unit: CUnit, root: Root, name: str) -> Declared:
     parameter = Declared(Entity.MACRO_PARAMETER, root.code, root.start, root.start)
     parameter.site, parameter.parent = Site(root.start, root.start, name), root
     return parameter
