@@ -8,6 +8,7 @@ import shutil
 import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -141,7 +142,7 @@ def differences(once: dict[str, bytes], other: dict[str, bytes]) -> Iterator[str
     for name in sorted(name for name in once.keys() | other.keys() if not is_porters_own(name)):
         if once.get(name) != other.get(name):
             old, new = (_WAY_TO_SUPPORT.sub(rb"\1", files.get(name, b"")).decode("latin-1") for files in (once, other))
-            lines = [*difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=0)][2:]
+            lines = [*difflib.unified_diff(_lines_of(old), _lines_of(new), lineterm="", n=0)][2:]
             # Whichever of a header and its includer is ported first gets the runtime. A .cu file must have it itself.
             harmless = ("@@", "+" + _RUNTIME) if name.endswith(".cu") else ("@@", "+" + _RUNTIME, "-" + _RUNTIME)
             if not all(line.startswith(harmless) for line in lines):
@@ -150,6 +151,12 @@ def differences(once: dict[str, bytes], other: dict[str, bytes]) -> Iterator[str
         _support_lines(once) - _support_lines(other), key=lambda line: (b"porter: s" not in line, line)
     ):
         yield f"the support files lack {len(lacking)} lines, such as {lacking[0].decode('latin-1')}"
+
+
+def _lines_of(text: str) -> list[str]:
+    """The order within a run of system headers and support files does not count."""
+    runs = groupby(text.splitlines(), lambda line: line.startswith(("#include <", '#include "porter_')))
+    return [line for are_includes, lines in runs for line in (sorted(lines) if are_includes else lines)]
 
 
 def _support_lines(files: dict[str, bytes]) -> set[bytes]:

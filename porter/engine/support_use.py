@@ -14,7 +14,7 @@ from porter.project.support.contents import Contents
 from porter.project.support.sections import porters_names_in
 from porter.vendors.project import Project
 
-_USERS = (Language.C, Language.FORTRAN, Language.CMAKE, Language.MAKE)
+_USERS = (Language.C, Language.FORTRAN, Language.CMAKE, Language.MAKE, Language.BUILD, Language.SCRIPT)
 _FORTRAN_USE = r"(?im)^[ \t]*use[ \t]+(porter_\w+)"
 
 
@@ -61,8 +61,9 @@ def files_in_use(unit: Source, project: Project) -> dict[str, int]:
             uses = re.finditer(_FORTRAN_USE, unit.text)
             offsets = [use.start(1) for use in uses if support.sections.defining(use[1].lower(), name)]
         else:
-            mentions = re.finditer(rf"(?m)^(?:[ \t]*#[ \t]*include)?[^#!\n]*?\b({re.escape(name)})", unit.text)
-            offsets = [each.start(1) for each in mentions] if name in unit.text else []
+            written = f"import {name.removesuffix('.py')}" if name.endswith(".py") else name
+            mentions = re.finditer(rf"(?m)^(?:[ \t]*#[ \t]*include)?[^#!\n]*?\b({re.escape(written)})", unit.text)
+            offsets = [each.start(1) for each in mentions] if written in unit.text else []
         if offsets:
             found[support.serving(unit, name)] = offsets[0]
     return found
