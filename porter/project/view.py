@@ -53,6 +53,7 @@ class ProjectView(Memo, ABC):
         is_part_of_more = top != os.path.abspath(tree.root) and os.path.exists(os.path.join(top, ".git"))
         self.is_whole = tree.whole and not is_part_of_more  # whether all of the code is in sight
         self.lists_every_file = self.is_whole or bool(tree.around)  # the hook does not
+        self.sees_all_fortran = self.is_whole or bool(tree.around)  # a part's related files include all of it
         self._configuration = configuration
         self._units = UnitCache()
         self._word_lists: dict[int, str] = {}  # by the hash of the text

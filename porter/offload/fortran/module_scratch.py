@@ -28,7 +28,7 @@ def find_temporaries(region: Region) -> None:
 def _is_scratch(project: Project, symbol: Symbol) -> bool:
     paths = project.shared(Programs).files_saying([symbol.name], beside=symbol.path)
     units = [unit for unit in map(project.unit, paths[: _MOST_FILES + 1]) if isinstance(unit, FortranUnit)]
-    if not project.is_whole or not 0 < len(paths) <= _MOST_FILES:
+    if not project.sees_all_fortran or not 0 < len(paths) <= _MOST_FILES:
         return False
     return not any(_may_read_first(symbol, unit, project) for unit in units)
 
