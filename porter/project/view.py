@@ -106,7 +106,8 @@ class ProjectView(Memo, ABC):
         key = (compute, *arguments)
         if key not in paths.results:
             paths.results[key] = list(self._digests(sorted(paths), compute, *arguments))
-        return iter(paths.results[key])
+        digests: list[_Shared] = paths.results[key]
+        return iter(digests)
 
     def _digests(self, paths: Iterable[str], compute: Callable[..., _Shared], *arguments: object) -> Iterator[_Shared]:
         known = self._results.setdefault((compute, *arguments), {})

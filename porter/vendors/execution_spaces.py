@@ -6,7 +6,7 @@ from porter.frontends.c.syntax.names import Names
 from porter.frontends.c.syntax.nodes import Declared
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Language, words_in
-from porter.project.index import reachable
+from porter.project.closures import reachable
 from porter.vendors.project import Project
 
 SUPPORT_SECTION = "dialect/execution_spaces"

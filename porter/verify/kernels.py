@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from porter.paths import spelled
-from porter.project.index import reachable
+from porter.project.closures import reachable
 
 # The names of blocks tell the loops that the compiler makes of one atomic from those that a program writes.
 FLAGS = ("-Rpass-analysis=kernel-resource-usage", "-fno-discard-value-names")

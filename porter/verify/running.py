@@ -10,7 +10,7 @@ from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
-from porter.project.index import reachable
+from porter.project.closures import reachable
 from porter.toolchain.flags import C_LENIENCY, DEFAULT_STANDARD, for_amd, old_standard
 from porter.verify.compilers import Compiler, Kind, Machine
 from porter.verify.units import Unit

@@ -11,8 +11,8 @@ from porter.errors import UnreadableError
 from porter.frontends.c.unit import CUnit
 from porter.frontends.fortran.unit import FortranUnit
 from porter.ir.source import Language, Source
+from porter.project.closures import reachable
 from porter.project.compile_commands import INCLUDE_FLAGS
-from porter.project.index import reachable
 from porter.toolchain import flags
 from porter.vendors.build_needs import BuildNeeds, has_offload_directives
 from porter.vendors.project import Project

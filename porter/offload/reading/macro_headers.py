@@ -2,7 +2,7 @@
 
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import Source, words_in
-from porter.project.index import reachable
+from porter.project.closures import reachable
 from porter.project.view import c_units
 from porter.vendors.project import Project
 

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from porter.frontends.make.statements import Kind, statements_of
 from porter.frontends.make.words import flattened, words_of
 from porter.ir.source import Language, Source
-from porter.project.index import reachable
+from porter.project.closures import reachable
 from porter.vendors.project import Project
 
 _MENTIONS_A_GPU = re.compile(

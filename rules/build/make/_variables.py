@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from porter.frontends.make.statements import Kind
 from porter.frontends.make.words import Word, call_at, closing_reference, flattened, words_of
 from porter.ir.source import Source, Span
-from porter.project.index import reachable
+from porter.project.closures import reachable
 
 from ._switch import OWN_VARIABLES, nvidia_side
 from ._systems import statements_on_linux
