@@ -1,5 +1,6 @@
 """The call graph of a project, as its build for AMD sees it."""
 
+import os
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -16,16 +17,20 @@ from porter.frontends.c.syntax.tree import unit_of
 from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import BYTE_EXACT, Language, words_in
-from porter.paths import start_of
+from porter.paths import lies_in, start_of
 from porter.project.view import c_units
 from porter.vendors.project import Project
 from porter.vendors.types import types_in
 
 _WHOLE_FILE = 16 << 20
 _BUILDS = (Language.MAKE, Language.CMAKE, Language.BUILD)
-_BUILDS_A_LIBRARY = (
-    r"\b(?:SHARED|EXPORT|PUBLIC_HEADER|LTLIBRARIES|\w*_HEADERS\s*=|\w*Extension\s*\(|shared_library)|-shared\b|\$[({]AR[)}]"
-    r"|\bar\s+-?[cr]|(?i:install)\b.*(?:\.(?:cu)?h\b|\.hpp\b|(?i:include|headers))|_add_(?:module|mex)"
+_HEADERS = r"(?:\.(?:cu)?h\b|\.hpp\b|(?i:include|headers))"
+_BUILDS_A_LIBRARY = "|".join(
+    (
+        r"\b(?:SHARED|EXPORT|PUBLIC_HEADER|shared_library)\b|add_library\s*\([^)]*\bMODULE\b|_add_(?:module|mex)",
+        r"-shared\b|\$[({]AR[)}]|\bar\s+-?[cr]|_LTLIBRARIES|include_HEADERS|Extension\s*\(",
+        rf"\b(?i:install)\s*\([^)]*{_HEADERS}|(?:\binstall\s|\$[({{]INSTALL\w*[)}}]\s|\bcp\s).*{_HEADERS}",
+    )
 )
 
 
@@ -87,9 +92,19 @@ class _Files:
             for each in (declared, *declared.ancestors())
         )
         if has_c_linkage:  # other languages can call it, and the driver can load a kernel by its name
-            return self._is_a_program and "__global__" not in declared.specifiers
+            return "__global__" not in declared.specifiers and self._is_in_programs_only(unit.path)
         is_for_users = declared.body is not None and "include" in PurePath(unit.path).parts
-        return not unit.is_header or (self._is_a_program and not is_for_users)
+        return not unit.is_header or (not is_for_users and self._is_in_programs_only(unit.path))
+
+    def _is_in_programs_only(self, path: str) -> bool:
+        """A build may make a library of a file that lies below it, or whose name or folder it mentions."""
+        if not self._has_programs_of_c_alone:
+            return False
+        for user in self._project.index.seen_by(path) if self._library_builds else ():
+            names = {PurePath(user).stem, *PurePath(user).parent.parts}
+            if any(lies_in(user, folder) or not words.isdisjoint(names) for folder, words in self._library_builds):
+                return False
+        return True
 
     def _out_of_sight(self, *languages: Language) -> list[str]:
         """The other files of a project of which only a part is ported."""
@@ -103,19 +118,25 @@ class _Files:
         return set().union(*(words_in(_text_of(path)) for path in self._out_of_sight(Language.C)))
 
     @cached_property
-    def _build_text(self) -> str:
-        texts = [*(unit.text for unit in self._project.units(*_BUILDS)), *map(_text_of, self._out_of_sight(*_BUILDS))]
-        return re.sub(r"#.*", "", "\n".join(texts))
+    def _builds(self) -> dict[str, str]:
+        """The text of each, without comments."""
+        texts = {unit.path: unit.text for unit in self._project.units(*_BUILDS)}
+        texts |= {path: _text_of(path) for path in self._out_of_sight(*_BUILDS)}
+        return {path: re.sub(r"#.*", "", text) for path, text in texts.items()}
 
     @cached_property
     def _build_words(self) -> set[str]:
-        return words_in(self._build_text)
+        return words_in(" ".join(self._builds.values()))
 
     @cached_property
-    def _is_a_program(self) -> bool:
-        """Whether the tree builds programs of C and C++ alone, and no library for others to call."""
-        has_fortran = self._project.paths(Language.FORTRAN) or self._out_of_sight(Language.FORTRAN)
-        if has_fortran or re.search(_BUILDS_A_LIBRARY, self._build_text):
+    def _library_builds(self) -> list[tuple[str, set[str]]]:
+        """The folder and the words of each build file that makes something for others to link or include."""
+        making = {path: text for path, text in self._builds.items() if re.search(_BUILDS_A_LIBRARY, text)}
+        return [(os.path.dirname(path) or ".", words_in(text)) for path, text in making.items()]
+
+    @cached_property
+    def _has_programs_of_c_alone(self) -> bool:
+        if self._project.paths(Language.FORTRAN) or self._out_of_sight(Language.FORTRAN):
             return False
         if any(re.search(r"\bint\s+main\s*\(", _text_of(path)) for path in self._out_of_sight(Language.C)):
             return True

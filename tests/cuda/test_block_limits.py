@@ -7,7 +7,6 @@ import pytest
 from tests.toolchains import compile_hip, hip_compiler, run
 
 KERNEL = "__global__ void step(int *x) {}\n"
-MAIN = "int main() {}\n"
 SPILLS = """
     __global__ void outer(const double *a, double *c, int n) {
       double sum[81] = {};
@@ -132,3 +131,27 @@ def test_limit_keeps_a_kernel_in_registers(tree, release):
     compile_hip("a.cu", release=release)
     run(*hip_compiler(release), "a.cu", "-O3", "--cuda-device-only", "-S", "-o", "a.s")
     assert re.findall(r"\.(?:vgpr_spill_count|max_flat_workgroup_size): +(\d+)", tree.read("a.s")) == ["128", "0"]
+
+
+@pytest.mark.parametrize(
+    ("name", "build", "limit"),
+    [
+        ("Makefile", "CUDA_HEADERS = app/k.cuh\nFLAGS = -I$(MPI_INSTALL)/include\n", ["64"]),
+        ("tool/Makefile", "tool.so: tool.c\n\tcc -shared tool.c\n", ["64"]),
+        ("python/Makefile", "own.so:\n\tcc -shared ../app/*.o\n", []),
+        ("CMakeLists.txt", "install(FILES\n  app/k.cuh DESTINATION share)\n", []),
+    ],
+)
+def test_only_builds_that_reach_a_header_make_it_public(tree, name, build, limit):
+    tree.write(name, build)
+    tree.write("app/main.cu", '#include "k.cuh"\nint main() { step<<<1, 64>>>(0); }\n')
+    assert limits(tree.ported("app/k.cuh", KERNEL)) == limit
+
+
+def test_port_of_a_part_looks_at_the_rest(tree):
+    (tree.root / ".git").mkdir()
+    tree.write("a.cu", KERNEL + "void run() { step<<<1, 64>>>(0); }\n")
+    tree.write("b.cu", "__global__ void step(int *x);\nint main() { step<<<1, 512>>>(0); }\n")
+    tree.write("c.cu", "__global__ void alone() {}\nvoid more() { alone<<<1, 32>>>(); }\n")
+    assert tree.run("apply", "a.cu", "c.cu").returncode == 0
+    assert (limits(tree.read("a.cu")), limits(tree.read("c.cu"))) == ([], ["32"])
