@@ -17,6 +17,10 @@ def severities(tree, code, source, name="a.cu"):
         ("int f(int *p) {\n    if (*p) return 1;\n}", "return 1;\n    return 0;\n}"),
         ("float *f(float *p) { for (int i = 0; i < 3; i++) if (p[i]) return p; }", "return p; return 0; }"),
         ("float3 f(float *p) { *p = 1; }", "return {}; }"),
+        (
+            "template <class T> T f(T *p);\nvoid g(int *p) { f<int>(p); }\ntemplate <class T> T f(T *p) { *p = 1; }",
+            "return {}; }",
+        ),
         ("cudaError_t f(void *p) { cudaFree(p); }", "return {}; }"),
         ("typedef double real;\nstruct A { real f(int *p) { *p = 1; } };", "return 0; } };"),
     ],
@@ -55,6 +59,7 @@ def test_a_result_that_porter_cannot_make_is_reported(tree):
         ("return (1u << n) - 1;", True),
         ("return ~0u << (threadIdx.x % 32 + 1);", True),
         ("return x >> (32 - n);", True),
+        ("int rest = 32 - n; return x >> rest;", True),
         ("return MASK(n);", True),
         ("int k = n & 31; k++; return (1u << k) - 1;", True),
         ("int k = threadIdx.x & 31; return (1u << k) - 1;", False),

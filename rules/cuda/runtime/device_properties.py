@@ -17,7 +17,7 @@ DEVICE_PROPERTY = Rule(
     before="size_t room(cudaDeviceProp p) { cudaGetDeviceProperties(&p, 0); return p.sharedMemPerMultiprocessor; }",
     after="size_t room(hipDeviceProp_t p) { porter_cudaGetDeviceProperties(&p, 0); "
     "return p.sharedMemPerMultiprocessor; }",
-    by_hand="Where the properties come from outside the tree, do what the message says.",
+    by_hand="For an attribute, or properties that come from outside the tree, do what the message says.",
     changes_meaning=True,
 )
 
@@ -29,7 +29,8 @@ _ADVICE = {
 }
 _QUERIES = {"cudaGetDeviceProperties", "hipGetDeviceProperties"}
 _CORRECTED = "porter_cudaGetDeviceProperties"
-TRIGGERS = {*_ADVICE, *_QUERIES, _CORRECTED}
+_ATTRIBUTES = {"cudaDevAttrMaxBlocksPerMultiprocessor", "CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR"}
+TRIGGERS = {*_ADVICE, *_ATTRIBUTES, *_QUERIES, _CORRECTED}
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
@@ -39,6 +40,9 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         message = "the properties that this tree reads get CUDA's meaning"
         needs = ["runtime/device_properties"]
         yield DEVICE_PROPERTY.at(unit, site.start, message, edits, needs=needs, subject=site.name, library="cuda")
+    for site in vendor_uses(unit, project, _ATTRIBUTES):
+        message = f"{site.name} {_ADVICE['maxBlocksPerMultiProcessor']}"
+        yield DEVICE_PROPERTY.at(unit, site.start, message, severity=Severity.REVIEW, subject=site.name)
     reads = _properties_read(unit)
     if reads and uses_cuda(unit, project) and not project.index.paths_with({*_QUERIES, _CORRECTED}):
         for site in reads:

@@ -39,12 +39,13 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             continue
         if unit.is_unseen(body.end - 1) or not _may_run_off(body, unit, project):
             continue
-        results = types_in(unit, project).of(function)
+        types = types_in(unit, project)
+        results = types.of(function) or types.possible(function)  # of a template: those that the tree gives it
         if not results or any(each.is_one_of({"void"}) for each in results) or not uses_cuda(unit, project):
             continue
         message = f"{function.name} can end without a value, and clang would delete that path"
         values = {_any_value(each) for each in results}
-        value = "0" if values == {"0"} else "{}"
+        value = "0" if values == {"0"} and function.template is None and types.of(function) else "{}"
         if "" in values or written.is_reference or (value == "{}" and seen_by_c(unit, project)):
             yield MISSING_RETURN.at(unit, function.site.start, message, severity=Severity.REVIEW, subject="return")
         else:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from porter.frontends.c import lexer
 from porter.frontends.c.syntax.nodes import Entity, Expression, Op
 from porter.frontends.c.syntax.scalars import SIZES
 from porter.frontends.c.syntax.tree import syntax_of
@@ -41,7 +42,7 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for site in unit.uses({_MARK})[:1]:
         yield WIDE_SHIFT.at(unit, site.start, f"porter_hip.h supplies {_MARK}", needs=_NEEDS)
     for operator in re.finditer(_SHIFT, unit.seen_code):
-        if not _may_matter(unit.seen_code, operator) or not _is_device_code(operator.start(), unit, project):
+        if not _may_matter(unit, operator) or not _is_device_code(operator.start(), unit, project):
             continue
         shift = syntax_of(unit).expression_at(operator.start())
         if not shift or shift.kind not in (Op.BINARY, Op.ASSIGNMENT) or len(shift.operands) != 2:
@@ -56,11 +57,19 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
                 yield WIDE_SHIFT.at(unit, shift.start, message, edits, needs=_NEEDS, subject="shift")
 
 
-def _may_matter(code: str, operator: re.Match[str]) -> bool:
+def _may_matter(unit: CUnit, operator: re.Match[str]) -> bool:
     """Whether the words around a shift allow a mask, or a count that is a difference."""
+    code = unit.seen_code
     before = code[max(operator.start() - 24, 0) : operator.start()].lower().rstrip(" )")
     is_mask = before.rstrip("ul").endswith(("1", "0", "f")) or any(part in before for part in _NAMES_OF_ONES)
-    return is_mask or bool(re.compile(r"\s*\([^;,-]{1,40}-").match(code, operator.end()))
+    count = re.compile(r"\s*(?:\([^;,-]{1,40}-|(\w+))").match(code, operator.end())
+    return is_mask or bool(count and (not count[1] or count[1] in unit.derived(_differences)))
+
+
+def _differences(unit: CUnit) -> set[str]:
+    """The variables that are set to a width less something."""
+    starts = (each.start() for each in re.finditer(r"=[\s(]*(?:32|64|warpSize)[uU]?\s*-", unit.seen_code))
+    return {lexer.word_before(unit.code, start) for start in starts}
 
 
 def _is_device_code(offset: int, unit: CUnit, project: Project) -> bool:
@@ -94,6 +103,8 @@ def _is_decremented(shift: Expression) -> bool:
 
 
 def _is_width_less(count: Expression, unit: CUnit, project: Project) -> bool:
+    if count.kind is Op.NAME:
+        count = (_only_value(count, unit, project) or count).bare
     if count.kind is not Op.BINARY or count.operator != "-":
         return False
     width = count.operands[0]
