@@ -99,6 +99,28 @@ def test_members_templates_and_complex_numbers(tmp_path):
     assert {each.variable: each.found.elements for each in comparison.observations} == {"values": 100, "wave": 128}
 
 
+WHOLE_STRUCTS = """
+typedef struct { float x, y; } point;
+struct cell { point centre; unsigned flag : 1; double mass; };
+int main(void) {
+  static struct cell cells[10];
+  register double total = 0;
+#pragma acc parallel loop reduction(+:total)
+  for (int i = 0; i < 10; i++) {
+    struct cell made = {{i, 2}, 1, 0.5};
+    cells[i] = made;
+    total += i;
+  }
+}
+"""
+
+
+def test_a_struct_that_is_written_whole_is_recorded_by_its_fields(tmp_path):
+    copy = Program(tmp_path, {"main.c": WHOLE_STRUCTS}).traced().built()
+    assert compared_names(compare(copy.run(), copy.run())) == {"cells.centre.x", "cells.centre.y", "cells.mass"}
+    assert "cells, total is not all recorded" in copy.gaps[0].message
+
+
 READS_FRESH_MEMORY = """
 int main(void) {
   static double a[50], b[50];

@@ -62,6 +62,27 @@ def test_the_copy_of_the_port_compiles_for_amd(original, release):
     compile_hip(*traced.sources(), "-Werror", "-Wno-unused-command-line-argument", release=release)
 
 
+ALLOCATES_IN_C = """
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+int cudaMalloc(void **pointer, size_t bytes) { return !(*pointer = realloc(0, bytes)); }
+int cudaMemset(void *to, int byte, size_t bytes) { return !memset(to, byte, bytes); }
+int cudaDeviceSynchronize(void) { return 0; }
+int main(void) {
+  char *text;
+  int bytes = 2;
+  if (cudaMalloc((void **)&text, ++bytes) == 0) printf("%.3s %d", text, bytes);
+}
+"""
+
+
+def test_what_c_allocates_is_filled(tmp_path):
+    copy = Program(tmp_path, {"main.c": ALLOCATES_IN_C}).traced().built("-std=c99", "-Wall", "-Werror")
+    copy.run(PORTER_TRACE_FILL="poison")
+    assert copy.result.stdout == "{{{ 3"
+
+
 GENERIC_LAUNCH = """
 #include <cuda_runtime.h>
 template <class Body> __global__ void each(Body body) { body(threadIdx.x); }

@@ -14,6 +14,7 @@ from porter.ir.findings import Edit, Rank
 from porter.ir.program import UNKNOWN_TYPE, Literal, Name, Shape, Type
 from porter.offload.directives.variables import Variable
 from porter.trace.instrument.c_files import site_macro
+from porter.trace.instrument.c_structs import fields_of, has_address
 from porter.trace.instrument.constructs import Action, Construct
 from porter.trace.instrument.directives import DirectiveProbes, Item, Use
 from porter.trace.instrument.outputs import Region
@@ -39,8 +40,18 @@ class CDirectiveProbes(DirectiveProbes[Values]):
         is_in_function = scopes_of(self.reader.unit).function_at(construct.directive.pragma.offset)
         return "" if is_in_function else "its function begins in another file"
 
+    def parts_of(self, place: Place, offset: int) -> list[Place]:
+        assert place.root.symbol
+        path = _Path("", place.root.symbol.type)
+        for step in place.steps:
+            path = self._stepped(path, step)
+        is_struct = path.type.shape is Shape.RECORD and not path.type.element
+        return list(fields_of(place, path.type, offset, self.reader) if is_struct else ()) or [place]
+
     def written(self, place: Place, region: Region, construct: Construct) -> tuple[str, Values] | None:
         assert place.root.symbol
+        if not has_address(place.root.symbol, self.reader):
+            return None
         steps = list(place.steps)
         if casts := [number for number, step in enumerate(steps) if step.field == "?"]:
             del steps[casts[0] :]
@@ -77,6 +88,8 @@ class CDirectiveProbes(DirectiveProbes[Values]):
         if not step.field:
             return _Path(f"{path.text}[{subscript}]", subscripted(path.type))
         member = self.reader.semantics.member(path.type, step.field)
+        if member and not has_address(member, self.reader):
+            return _Path("", Type(Shape.RECORD))  # which holds no numbers to record
         return _Path(f"{path.text}.{step.field}", member.type if member else UNKNOWN_TYPE)
 
     def _shape(self, element: _Path, steps: list[Step]) -> tuple[str, str] | None:
@@ -110,7 +123,7 @@ class CDirectiveProbes(DirectiveProbes[Values]):
 
     def listed(self, variable: Variable, offset: int) -> Values | None:
         symbol = self.reader.symbol_of(variable, offset)
-        if not symbol or variable.text.lstrip("( ").startswith("*"):
+        if not (symbol and has_address(symbol, self.reader)) or variable.text.lstrip("( ").startswith("*"):
             return None
         if any(each.second is not None for part in variable.parts[:-1] for each in part.subscripts):
             return None

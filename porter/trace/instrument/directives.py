@@ -71,6 +71,10 @@ class DirectiveProbes(ABC, Generic[Data]):
     @abstractmethod
     def around_transfer(self, construct: Construct, site: int, items: list[Item[Data]]) -> None: ...
 
+    def parts_of(self, place: Place, offset: int) -> list[Place]:
+        """Of a place that holds more than numbers of one type."""
+        return [place]
+
     def instrument(self) -> None:
         for construct in constructs_in(self.reader):
             directive = construct.directive
@@ -88,7 +92,9 @@ class DirectiveProbes(ABC, Generic[Data]):
         region = Region(construct, self.reader)
         items: dict[str, Item[Data]] = {}
         lost: dict[str, None] = {}
-        for place, role, is_dropped in region.outputs():
+        offset = directive.pragma.offset
+        outputs = (each._replace(place=part) for each in region.outputs() for part in self.parts_of(each.place, offset))
+        for place, role, is_dropped in outputs:
             if found := self.written(place, region, construct):
                 name = readable(found[0])
                 items.setdefault(
@@ -97,8 +103,10 @@ class DirectiveProbes(ABC, Generic[Data]):
             elif place.type.shape is not Shape.POINTER:
                 lost[place.root.name] = None
         if lost := {name: None for name in lost if name not in items}:
-            message = f"what this region writes to {', '.join(lost)} is not recorded: porter cannot find its extent"
-            self.probes.leave_out(directive.pragma.offset, message)
+            message = (
+                f"what this region writes to {', '.join(lost)} is not all recorded: its type or extent is not known"
+            )
+            self.probes.leave_out(offset, message)
         fresh = [(way, each) for way, each in directive.moves if way == "from" and not each.is_member]
         held = (
             []

@@ -80,6 +80,8 @@ def _module_lines(needs: ModuleNeeds) -> Iterator[str]:
     }
     site_numbers = ", ".join(f"{number}_word" for number in needs.sites)
     text = runtime_text("module.f90").replace("MODULE_NAME", needs.name).replace("SITE_COUNT", str(len(needs.sites)))
+    for mark, name in (("  DEVICE_PROCEDURES\n", "device.f90"), ("  VARIABLE_PROCEDURES\n", "variables.f90")):
+        text = text.replace(mark, runtime_text(name))
     for line in text.replace("SITE_NUMBERS", f"[{site_numbers}]").splitlines():
         indent = line[: len(line) - len(line.lstrip())]
         yield from (indent + each for each in parts.get(line.strip(), [line.strip()]))

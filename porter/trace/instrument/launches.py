@@ -128,6 +128,9 @@ class LaunchProbes:
 
     def _allocation(self, call: Expression, name: str) -> None:
         arguments = call.arguments
+        if self._unit.suffix == ".c" and name in ("Malloc", "MallocManaged") and len(arguments) > 1:
+            self._allocation_in_c(call)
+            return
         is_pitched = name == "MallocPitch"
         if len(arguments) < (4 if is_pitched else 2):
             return
@@ -147,6 +150,15 @@ class LaunchProbes:
             arguments, (0, _PITCH, _SIZE, _HEIGHT) if is_pitched else (0, _SIZE), strict=False
         ):
             self._note(argument, meaning)
+
+    def _allocation_in_c(self, call: Expression) -> None:
+        if api := re.search(r"cuda|hip", call.name):
+            slot, size = call.arguments[:2]
+            self._probes.edits += [
+                *wrapped(call.span, f"PORTER_TRACE_FILLED({api[0]}, "),
+                *wrapped(slot.span, "PORTER_TRACE_SLOT("),
+                *wrapped(size.span, "PORTER_TRACE_BYTES("),
+            ]
 
     def _site(
         self, call: Expression, kind: Kind, name: str, variables: list[Variable], kernel: Expression | None = None

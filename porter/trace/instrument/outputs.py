@@ -1,6 +1,7 @@
 """What a compute region may write, and the marks by which it is recognised in a port."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from porter.analysis.places import Place, key_of, place_of
@@ -77,13 +78,18 @@ class Region:
         use = self.usage.by_key[key_of(scalar.root)]
         if use.is_index:
             return False
-        writes = (each.span for each in self.usage.touches if each.mode.writes and each.place.root.name == use.name)
-        last = max(writes)
-        loops = [each.span for each in walk(*self._statements) if isinstance(each, Loop | Repeat)]
-        if loops and not any(loop.holds(last.start) for loop in loops):
+        if self._loops and not any(loop.holds(self._last_writes[use.name]) for loop in self._loops):
             return False
         implies_reductions = self._construct.directive.words[0] in ("kernels", "kernel")
         return is_named or (use.exposed and implies_reductions)
+
+    @cached_property
+    def _loops(self) -> list[Span]:
+        return _loops_among(self._statements)
+
+    @cached_property
+    def _last_writes(self) -> dict[str, int]:
+        return {each.place.root.name: each.span.start for each in self.usage.touches if each.mode.writes}
 
     def is_steady(self, name: str) -> bool:
         """Whether a name has one value throughout the region, and still has it afterwards."""
@@ -110,4 +116,8 @@ class Region:
 
 
 def _loops_in(_: object, reader: Reader, procedure: Span) -> list[Span]:
-    return [each.span for each in walk(*reader.semantics.statements_in(procedure)) if isinstance(each, Loop | Repeat)]
+    return _loops_among(reader.semantics.statements_in(procedure))
+
+
+def _loops_among(statements: tuple[Statement, ...]) -> list[Span]:
+    return [each.span for each in walk(*statements) if isinstance(each, Loop | Repeat)]

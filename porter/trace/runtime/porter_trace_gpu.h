@@ -11,6 +11,22 @@
 #define PORTER_TRACE_API(name) cuda##name
 #endif
 
+/* C has no templates to note arguments with, but what it allocates is filled all the same. */
+#ifdef __cplusplus
+#define PORTER_TRACE_FILLED(api, ...) (__VA_ARGS__)
+#define PORTER_TRACE_SLOT(...) (__VA_ARGS__)
+#define PORTER_TRACE_BYTES(...) (__VA_ARGS__)
+#else
+#define PORTER_TRACE_FILLED(api, ...) __extension__({ \
+    void **pt_slot = 0; \
+    porter_trace_size pt_bytes = 0; \
+    __typeof__(api##DeviceSynchronize()) pt_status = (__VA_ARGS__); \
+    if (!pt_status && pt_bytes && !api##Memset(*pt_slot, porter_trace_fill(), pt_bytes)) (void)api##DeviceSynchronize(); \
+    pt_status; })
+#define PORTER_TRACE_SLOT(...) (pt_slot = (void **)(__VA_ARGS__))
+#define PORTER_TRACE_BYTES(...) (pt_bytes = (__VA_ARGS__))
+#endif
+
 #ifndef PORTER_TRACE_API /* C, or a build without a GPU */
 #define PORTER_TRACE_CALL(...) (void)0
 #define PORTER_TRACE_RESULT (void)0
