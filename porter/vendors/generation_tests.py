@@ -4,12 +4,13 @@ import re
 from functools import cached_property
 
 from porter.frontends.c.conditions import Lookup, condition_of, outcomes
-from porter.frontends.c.device_code import device_function_at, runs_only_on_gpu
+from porter.frontends.c.device_code import device_function_at, functions_around, runs_only_on_gpu
 from porter.frontends.c.placement import include_guard
 from porter.frontends.c.preprocessor import Conditional, Macro
-from porter.frontends.c.scopes import Scope, scopes_of
+from porter.frontends.c.scopes import without_directives
+from porter.frontends.c.syntax.nodes import Declared
 from porter.frontends.c.unit import CUnit
-from porter.ir.source import Span
+from porter.ir.source import Span, words_in
 from porter.vendors import branches as vendor_branches
 from porter.vendors import macros as vendor_macros
 from porter.vendors.branch_contents import count_within, does_work, missing_features, polyfills
@@ -36,22 +37,27 @@ class Test:
         self._unseen: dict[Generation | None, list[Span]] = {}
 
     @cached_property
-    def device_function(self) -> Scope | None:
+    def device_function(self) -> Declared | None:
         return device_function_at(self.unit, self.conditional.span.start)
 
     @cached_property
-    def function(self) -> Scope | None:
-        return self.device_function or scopes_of(self.unit).function_at(self.conditional.span.start)
+    def function(self) -> Declared | None:
+        return self.device_function or next(functions_around(self.unit, self.conditional.span.start), None)
+
+    @property
+    def function_body(self) -> Span | None:
+        return self.function.body.span if self.function and self.function.body else None
 
     @cached_property
     def is_device_code(self) -> bool:
-        scopes = scopes_of(self.unit)
         if not self.compares_values:
             return False
         if self.function:
-            return runs_only_on_gpu(scopes.head_of(self.function))
-        bodies = [scopes.code[slice(*branch.body)] for branch in self.conditional.branches]
-        return any(map(str.strip, bodies)) and all(runs_only_on_gpu(body) for body in bodies if body.strip())
+            return runs_only_on_gpu(self.function.specifiers)
+        bodies = [
+            words_in(self.unit.derived(without_directives)[slice(*each.body)]) for each in self.conditional.branches
+        ]
+        return any(bodies) and all(runs_only_on_gpu(words) for words in bodies if words)
 
     @cached_property
     def is_alike_in_both_passes(self) -> bool:

@@ -198,7 +198,7 @@ def _is_open(test: Test) -> bool:
 def _generations(unit: CUnit, tests: list[Test]) -> Iterator[tuple[_Group, list[Test], Generation]]:
     by_function: dict[Span | None, list[Test]] = {}
     for test in filter(_is_open, tests):
-        by_function.setdefault(test.function.body if test.function else None, []).append(test)
+        by_function.setdefault(test.function_body, []).append(test)
     if not by_function:
         return
     outside = []
@@ -211,7 +211,7 @@ def _generations(unit: CUnit, tests: list[Test]) -> Iterator[tuple[_Group, list[
     functions = [_Function(unit, body, each) for body, each in by_function.items() if body]
     file = _File(unit, outside, functions)
     # Settled tests no longer show why a generation was chosen, so those left beside them keep the default.
-    settled = {test.function.body if test.function else None for test in tests if test.is_settled}
+    settled = {test.function_body for test in tests if test.is_settled}
     in_file = _DEFAULT if settled else file.best(_DEFAULT)
     yield file, outside, in_file
     dependent = set(file.functions)

@@ -62,7 +62,8 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
 def _candidates(unit: CUnit, project: Project, renumbered: dict[str, Api]) -> Iterator[Declared | Expression]:
     """Statuses are too many to look at each, so only those count that are compared with a number that changes."""
     holders = holders_of(unit, project, [name for name, api in renumbered.items() if not is_status(api)])
-    yield from (*holders.declared, *holders.values)
+    yield from holders.declared
+    yield from holders.values
     changing = {old for api in renumbered.values() if is_status(api) for old in changes(api)}
     for match in re.finditer(_COMPARED_WITH_NUMBER, unit.seen_code) if changing else ():
         number = syntax_of(unit).expression_at(match.start(1)) if int(match[1]) in changing else None

@@ -133,7 +133,7 @@ class DeclaredTypes(ABC):
 
     def _named_by(self, written: WrittenType, place: Node) -> Iterable[Type]:
         name = written.name
-        if name == "decltype":
+        if name == "decltype" and written.arguments:
             value = expression_written_at(place, written.arguments[0])
             return self._of_expression(value) if value else []
         if not name or name == "auto":
