@@ -10,7 +10,8 @@ from tests.toolchains import require
 KERNEL = "module m\ncontains\nattributes(global) subroutine k(x)\n  real :: x(64)\n{}\nend subroutine\nend module\n"
 HOST = "subroutine s(n)\n  use cudafor\n  real, device :: x(64)\n{}\nend subroutine\n"
 REFUSED = {
-    "warp": KERNEL.format("x(threadIdx%x) = __shfl_xor(x(threadIdx%x), 1)"),
+    "warp": KERNEL.format("x(threadIdx%x) = __shfl_xor(x(threadIdx%x), 1)")
+    + HOST.replace("cudafor", "m").format("call k<<<1, 64>>>(x)"),
     "texture": "module m\n  real, texture, pointer :: t(:)\nend module\n",
     "uneven barrier": KERNEL.format("do i = 1, threadIdx%x\n  call syncthreads()\nend do"),
     "goto": KERNEL.format("10 call syncthreads()\nif (x(1) > 0) goto 10"),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from porter.analysis import library
+from porter.frontends.fortran import cuda
 from porter.frontends.fortran.placed import DEVICE, MANAGED, memory_of, placed, steps_of
 from porter.frontends.fortran.symbols import Table
 from porter.frontends.fortran.unit import FortranUnit
@@ -113,7 +114,8 @@ class Sorter:
         is_supported = call.name in routines() and (
             not procedure or self._file.project.support.owns(procedure.unit.path)
         )
-        if call.receiver or is_supported or (not procedure and self._is_fortran(call)):
+        is_refused_kernel = procedure and cuda.runs_on(procedure.unit, procedure.scope) & {"global", "grid_global"}
+        if call.receiver or is_supported or is_refused_kernel or (not procedure and self._is_fortran(call)):
             for argument in call.arguments:
                 self.locate(argument)
         else:
