@@ -80,6 +80,9 @@ def named_by_others(
     while pending:
         reader, language = pending.pop()
         text = start_of(reader, _LONGEST_BUILD_FILE).decode(BYTE_EXACT)
+        for path in _chosen_by_variable(reader, text, unknown) if language is Language.MAKE else ():
+            pending += [] if path in found else [(path, language)]
+            found[path] = language
         for name in _file_names_in(text, language, whole=bool(sources)) & by_name.keys():
             is_included = language in _INCLUDES and re.search(_INCLUDES[language].format(re.escape(name)), text)
             for path in (each for each in by_name[name] if each not in found):
@@ -89,6 +92,21 @@ def named_by_others(
                 elif path in sources and language in _BUILDS and re.search(_MENTION.format(re.escape(name)), text):
                     found[path] = source_language(path)
     return found
+
+
+def _chosen_by_variable(makefile: str, text: str, unknown: list[str]) -> list[str]:
+    """The files that a line such as `include targets/target.$(ARCH)` may mean."""
+    found = []
+    for named in re.findall(r"(?m)^ *[-s]?include[ \t]+([\w./-]*\w[./_-])\$[({]\w+[)}]\s*$", text):
+        start = os.path.normpath(os.path.join(os.path.dirname(makefile), named + "*"))[:-1]
+        pattern = re.compile(rf"{re.escape(start)}[\w+-]+")
+        found += [path for path in unknown if pattern.fullmatch(os.path.normpath(path)) and not _is_aside(path)]
+    return found
+
+
+def _is_aside(path: str) -> bool:
+    name = os.path.basename(path)
+    return os.path.splitext(name)[1].lower() in _KIND_BY_SUFFIX or bool(re.match(_PROSE_NAME, name))
 
 
 def _file_names_in(text: str, language: Language, whole: bool) -> set[str]:

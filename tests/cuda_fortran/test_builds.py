@@ -71,3 +71,13 @@ def test_the_suffix_alone_asks_for_the_gpu(tree):
     tree.port()
     run("make", "HIP_PLATFORM=amd", "OFFLOAD_FC=gfortran", "OFFLOAD_FLAGS=-fopenmp")
     assert run("./a").split() == ["6"]
+
+
+def test_a_fragment_that_a_variable_chooses_is_ported(tree):
+    tree.write("a.f90", "integer, device :: a(3)\na = 2\nend\n")
+    tree.write("Makefile", b"ARCH ?= gnu\ninclude targets/target.$(ARCH)\na: a.f90\n\t$(FC) $(FFLAGS) -o $@ $<\n")
+    tree.write("targets/target.gnu", "FC := gfortran\nFFLAGS := -O2\n")
+    tree.write("targets/target.nvidia-gpu", "FC := nvfortran\nFFLAGS := -cuda\n")
+    tree.port()
+    assert "--offload-arch=gfx90a" in run("make", "-n", "HIP_PLATFORM=amd", "ARCH=nvidia-gpu").rpartition(".sh")[2]
+    assert "--offload-arch" not in run("make", "-n", "HIP_PLATFORM=amd").rpartition(".sh")[2]

@@ -21,6 +21,7 @@ _SIGNS = [
     *(re.compile(rf"{memory}\s*(?:[)&]|::|,[^\n]*(?:::|&))") for memory in sorted(cuda.MEMORIES - {"shared"})),
     *map(re.compile, (r"attributes\s*\(", r"\$cuf\b", r"@(?:cuf|porter|device|managed|constant)\b", r"<<<[^<]")),
     *map(re.compile, (r"cudafor\b", r"porter_cuda\b", r"_cuda\b(?<!\w_cuda)")),
+    *map(re.compile, (r"curand_device\b", r"openacc_curand\b", r"porter_device_random\b")),
 ]
 _MOVED_ATTRIBUTE = re.compile(r"!@(?:device|managed|constant)\b")
 _HOST_THREADS = re.compile(r"\$omp\s+parallel(?! do simd| do private\(thread\b)")

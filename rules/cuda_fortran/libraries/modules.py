@@ -38,7 +38,7 @@ MISSING = Rule(
     example_file="example.f90",
 )
 
-_IN_KERNELS = "Fortran kernels cannot call it on AMD; move that code to HIP C++, or call the library from the host"
+_FOR_KERNELS = re.compile(r"curandstate\w*|curand_(?:init|uniform|normal|log_normal)\w*")  # the other pack's
 _ROUTES = {
     "cusparse": "use hipfort_hipsparse, whose handles and arrays are of type(c_ptr)",
     "cusolverdn": "use hipfort_hipsolver, whose handles and arrays are of type(c_ptr)",
@@ -49,7 +49,7 @@ _ROUTES = {
     "nccl": "call RCCL, which keeps NCCL's names, through bind(C) interfaces",
     "cudecomp": "it is built on NVIDIA's libraries; use a decomposition library that needs only GPU-aware MPI",
     "nvshmem": "use GPU-aware MPI, or call rocSHMEM through bind(C) interfaces",
-    **dict.fromkeys(("curand_device", "openacc_curand", "openacc_cublas"), _IN_KERNELS),
+    "openacc_cublas": "Fortran kernels cannot call it on AMD; move that code to HIP C++, or call cuBLAS from the host",
 }
 _ONLY_IN_FORTRAN = re.compile(r"cublas\w+_hpm|cublas_[sdcz][a-z]+")
 _PREFIXES = ("cublas", "cufft", "curand", "nvtx")
@@ -69,7 +69,7 @@ def _built_in() -> set[str]:
 def check(unit: FortranUnit, project: Project) -> Iterator[Finding]:
     for use in vendor_modules(unit, project, {*PACK_OF, *_ROUTES}):
         yield from _module(unit, use)
-    words = {word for prefix in _PREFIXES for word in unit.words_starting(prefix)}
+    words = {word for prefix in _PREFIXES for word in unit.words_starting(prefix) if not _FOR_KERNELS.match(word)}
     candidates = words - _built_in() - PACK_OF.keys() if words else words
     modules = project.shared(modules_in_use) if candidates else set()
     for site in unit.sites(candidates) if modules else ():

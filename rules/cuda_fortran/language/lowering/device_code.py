@@ -9,6 +9,7 @@ from porter.offload.fortran.writing import code
 
 from .atomics import ATOMIC, port_atomics
 from .change import CannotPortError, Change, omp
+from .device_random import SUPPLIED
 
 BARRIER = re.compile(r"syncthreads(?:_and|_or|_count)?")
 _FENCE = re.compile(r"call\s+threadfence(?:_block|_system)?\s*(?:\(\s*\))?$")
@@ -24,7 +25,7 @@ _LACKING = [
         "has no counterpart in OpenMP",
     ),
     (
-        re.compile(r"curand_\w+"),
+        re.compile(rf"(?!(?:{SUPPLIED.pattern})$)curand_\w+"),
         "belongs to cuRAND's device library; fill an array with curandGenerate before the launch",
     ),
     (re.compile(r"__\w+|gpu_time|clock64"), "is an intrinsic of NVIDIA's; use Fortran's own function or operator"),

@@ -9,6 +9,7 @@ from porter.vendors.project import Project
 from .._census import Census
 from .attributes import port_attributes
 from .conditional_code import port_conditional_code
+from .device_random import port_device_random
 from .file import File
 from .generics import port_generics
 from .host_statements import port_host_statements
@@ -28,6 +29,7 @@ _STEPS = (
     port_generics,
     port_host_statements,
     port_runtime,
+    port_device_random,
     add_targets,
     compare_integers,
     require_unified_memory,
