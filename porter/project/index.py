@@ -17,6 +17,7 @@ from porter.project.closures import Closure, Closures, reachable
 from porter.project.includes import IncludeResolver
 
 _DEFINITION = re.compile(r"define[\s\\]+(\w+)")
+_LOOK_UPS_IN_A_SEARCH = 100  # searching one file's words takes about as long as that many look-ups in a set
 _OFFSET = attrgetter("offset")
 
 
@@ -129,8 +130,7 @@ class Index:
 
     def paths_with(self, words: Iterable[str]) -> list[str]:
         """The files that have one of these words, if only in a comment. No file is read again for this."""
-        spaced = [f" {word} " for word in words]
-        return [path for path, word_list in self.word_lists.items() if any(word in word_list for word in spaced)]
+        return sorted({path for word in words for path in self.by_word.get(word, ())})
 
     def having(self, word: str, among: set[str]) -> list[str]:
         """Those of some files that have a word, in order. Many files cost no more than a few.
@@ -139,8 +139,9 @@ class Index:
         """
         if word.startswith("#"):
             return sorted(among.intersection(self._definers.get(word[1:], ())))
-        if isinstance(among, Closure):
-            return [path for path in self.by_word.get(word, ()) if path in among]
+        holders = self.by_word.get(word, ())
+        if isinstance(among, Closure) or len(holders) < _LOOK_UPS_IN_A_SEARCH * len(among):
+            return [path for path in holders if path in among]
         spaced = f" {word} "
         return sorted(path for path in among if spaced in self.word_lists.get(path, ""))
 
