@@ -4,8 +4,11 @@ from collections.abc import Collection, Iterable, Iterator
 
 from porter.frontends.c import lexer
 from porter.frontends.c.declarations import Declaration
+from porter.frontends.c.syntax.nodes import Entity
+from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import Call, CUnit
 from porter.ir.source import Site, words_in
+from porter.project.c_names import names_in
 from porter.vendors.branches import is_two_vendor
 from porter.vendors.catalog import Header
 from porter.vendors.origin import hand_written_headers, is_porters
@@ -48,7 +51,19 @@ def is_gpu_source(unit: CUnit, project: Project) -> bool:
 def is_own(unit: CUnit, project: Project, site: Site) -> bool:
     if not project.index.declares(site.name):
         return False
-    return project.index.meaning(unit, site, lambda each: _hides_vendors(each, unit, site, project)) is not None
+    own = project.index.meaning(unit, site, lambda each: _hides_vendors(each, unit, site, project))
+    return own is not None or _is_inherited(unit, project, site)
+
+
+def _is_inherited(unit: CUnit, project: Project, site: Site) -> bool:
+    """The index follows one base class; the reader follows them all."""
+    if not project.shared(_is_a_member, site.name) or not (name := syntax_of(unit).name_at(site)):
+        return False
+    return any(each.owner and each.owner.kind is Entity.RECORD for each in names_in(unit, project).meanings(name))
+
+
+def _is_a_member(project: Project, name: str) -> bool:
+    return any(each.owner for each in project.index.declarations(name))
 
 
 def _hides_vendors(declaration: Declaration, unit: CUnit, site: Site, project: Project) -> bool:

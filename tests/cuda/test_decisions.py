@@ -198,3 +198,8 @@ def test_arithmetic_on_handles_keeps_its_values(tree):
     run(*hip_compiler(), "--cuda-host-only", "-w", "-c", "a.cu", "-o", "a.o")
     run(LLVM / "bin/clang++", "a.o", "-o", "a")
     assert run("./a") == "56 1 2"
+
+
+def test_a_member_is_the_projects_own_through_every_base(tree):
+    classes = "struct A { void cudaFree(void *); }; struct B : A {};\n"
+    assert "hipFree" not in tree.ported("a.cu", classes + "struct C : B { void f() { cudaFree(0); } };\n")

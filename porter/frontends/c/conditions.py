@@ -49,9 +49,11 @@ def tests_that_select(offset: int, conditionals: Iterable[Conditional], code: st
         for branch in conditional.branches:
             test = " ".join(condition_of(branch, code).replace("\\", " ").split())
             if branch.body.holds(offset):
-                tests += [test] * (test != "1")
+                if test != "1":
+                    tests.append(test)
                 break
-            tests += [f"!({test})"] * (test != "0")
+            if test != "0":
+                tests.append(f"!({test})")
     return tests
 
 

@@ -46,7 +46,8 @@ def _either(unit: CUnit, directive: Directive, site: Site, guard: str) -> list[E
     either = f"(defined({site.name}) || defined({guard}))"
     if directive.keyword.endswith("def"):
         start = unit.code.index(directive.keyword, directive.line.start)
-        keyword, negation = directive.keyword.removesuffix("def").removesuffix("n"), "!" * ("ndef" in directive.keyword)
+        keyword = directive.keyword.removesuffix("def").removesuffix("n")
+        negation = "!" if "ndef" in directive.keyword else ""
         return [Edit(start, site.end, f"{keyword} {negation}{either}")]
     start = unit.code.rfind("defined", directive.line.start, site.start)
     if start < 0 or unit.code[start + len("defined") : site.start].strip() not in ("", "("):

@@ -57,7 +57,8 @@ class Weaver:
         arms = []
         for branch, taken in zip(conditional.branches, possible_branches(self._unit, conditional), strict=True):
             if self._has_code(branch.body) and not self._is_active(branch.body.start):
-                arms += [self._other_build(branch.body)] * (taken is not False)
+                if taken is not False:
+                    arms.append(self._other_build(branch.body))
             elif taken is not False or active:
                 arms.append(tuple(each for each in active if _encloses(branch.body, each.span)))
         span = Span(self._unit.code.index("#", conditional.span.start), conditional.span.end)

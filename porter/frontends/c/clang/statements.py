@@ -194,7 +194,8 @@ class Statements:
         condition = self._expression(parts[0])
         here = Span(condition.span.end, condition.span.end)
         targets = [case.name for case in cases]
-        targets += [end] * (not any(self._code.startswith("default", case.span.start) for case in cases))
+        if not any(self._code.startswith("default", case.span.start) for case in cases):
+            targets.append(end)
         choice = Branch(
             Span(span.start, here.end), (condition,), tuple((Jump(here, "goto", each),) for each in targets), True
         )

@@ -123,7 +123,7 @@ class Symbols:
         file, offset = cursors.position(first.location)
         attributes = _qualifiers(declaration, declaration.type)
         if kind(declaration.semantic_parent) in RECORDS:
-            attributes |= {"member", *["virtual"] * declaration.is_virtual_method()}
+            attributes |= {"member", "virtual"} if declaration.is_virtual_method() else {"member"}
         result = self.type_of(declaration.result_type, trusted=not cursors.is_invalid(declaration))
         symbol = Symbol(name, result, Storage.PROCEDURE, frozenset(attributes), self._unit_of_file(file).path, offset)
         self.functions[symbol] = declaration
