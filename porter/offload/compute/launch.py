@@ -6,7 +6,7 @@ from porter.analysis.usage import Use
 from porter.ir.program import Statement, Storage
 from porter.offload.compute.region import Region, is_pointer, is_scalar, span_of
 from porter.offload.lowering.dialect import Item
-from porter.offload.lowering.maps import if_clause, listed, map_clauses, merged
+from porter.offload.lowering.maps import STRUCTURED, if_clause, listed, map_clauses, merged
 
 
 def target_clauses(
@@ -44,8 +44,9 @@ def _needs_map(use: Use, region: Region, statements: Sequence[Statement], handed
     """OpenMP gives the device a copy of any scalar that is not mapped, and never hands it back."""
     if not is_scalar(use) or is_pointer(use) or use.symbol is None or use.symbol.storage is Storage.MEMBER:
         return False
-    if use.name in region.names(region.visible("deviceptr")):
-        return False
+    sections = (each for each in region.visible(*STRUCTURED) if each.subscripts and not each.is_member)
+    if use.name in region.names([*region.visible("deviceptr"), *sections]):
+        return False  # whatever the front end made of its type
     if region.lives_on_device(use):
         return True
     if not use.written:

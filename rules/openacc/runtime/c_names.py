@@ -33,9 +33,10 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             ]
             message = f"{include.header} is " + ("for the OpenACC build alone" if keep else "no longer needed")
             yield INTERFACE.at(unit, start, message, guards if keep else [Edit(start, end, "")], subject=include.header)
-    for site in unit.uses(runtime_names.SECTIONS.keys() | runtime_names.UNPORTABLE.keys()):
+    # Also in code for NVIDIA alone, whose directives are ported and whose header goes.
+    for site in unit.sites(runtime_names.SECTIONS.keys() | runtime_names.UNPORTABLE.keys()):
         directive = unit.directive_at(site.start)
-        if (directive and directive.keyword == "pragma") or _is_own(unit, project, site):
+        if (directive and directive.keyword == "pragma") or unit.is_member(site.start) or _is_own(unit, project, site):
             continue
         name = site.name
         if advice := runtime_names.UNPORTABLE.get(name):
