@@ -25,7 +25,8 @@ COUNTS_THREADS = """
       end do
       print '(i0)', helpers
     """
-SAYS_BUILD = "#ifdef _OPENACC\nprint '(a)', 'gpu'\n#elif defined(_OPENMP)\nprint '(a)', 'threads'\n#endif\n"
+SAYS_BUILD = "!@acc print '(a)', 'offloads'\n"
+SAYS_BUILD += "#ifdef _OPENACC\nprint '(a)', 'gpu'\n#elif defined(_OPENMP)\nprint '(a)', 'threads'\n#endif\n"
 GPU_BUILD = "gpu:\n\tnvfortran -acc=gpu -o gpu main.{}\n"
 
 
@@ -51,7 +52,7 @@ def test_threaded_cpu_build_keeps_its_threads_and_its_branches(tree):
     assert left(tree.port()) == []
     assert "-DPORTER_OFFLOAD" in made("gpu") and "-DPORTER_OFFLOAD" in made("gpu", "HIP_PLATFORM=nvidia")
     assert "PORTER_OFFLOAD" not in made("cpu")
-    assert run_openmp(source, flags=["-DPORTER_OFFLOAD"]).split() == ["1", "gpu"]
+    assert run_openmp(source, flags=["-DPORTER_OFFLOAD"]).split() == ["1", "offloads", "gpu"]
     run(GCC / "bin/gfortran", "-fopenmp", "-foffload=disable", f"-Wl,-rpath,{GCC}/lib", source)
     assert run("./a.out").split() == ["13", "threads"]
 
