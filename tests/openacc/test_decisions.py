@@ -186,3 +186,9 @@ def test_host_threads_give_way_to_the_gpu(tree):
     command = [require(LLVM / "bin/clang"), "-fopenmp", "-E", "a.c"]
     active = re.findall(r"#pragma omp (.*)", subprocess.run(command, capture_output=True, text=True).stdout)
     assert active[1:] == [ALL_THREADS]
+
+
+def test_macro_for_a_clause_follows_a_switch_that_its_header_sets(tree):
+    tree.write("on.h", "#define CHOOSES\n#ifdef CHOOSES\n#define WHEN(x) if(x)\n#else\n#define WHEN(x)\n#endif\n")
+    update = "#pragma acc update self(a[0:9]) WHEN(is_on)\n"
+    assert "if(is_on)" in tree.ported("a.c", f'#include "on.h"\nvoid f(double *a, int is_on) {{\n{update}}}\n')

@@ -7,7 +7,8 @@ So the data is mapped through a local pointer, and the member is attached in cas
 import re
 
 from porter.ir.pragmas import Kind, Line
-from porter.ir.program import Shape, Storage
+from porter.ir.program import Shape, Storage, Symbol
+from porter.offload import codes
 from porter.offload.c.snapshots import copy_of, name_for_copy
 from porter.offload.directives.variables import Variable
 from porter.offload.lowering.dialect import Item, MemberPointers
@@ -70,7 +71,8 @@ def reattached(out: Rewrite) -> list[Line]:
     program, lines = out.program, []
     variables = out.directive.variables(*STRUCTURED)
     named = {each.base for each in variables}
-    for variable in variables:
+    around = {each.base for data in out.around for each in data.directive.variables(*STRUCTURED)}
+    for variable in (each for each in variables if not (out.directive.compute and each.base in around)):
         member = variable.parts[-1].name
         if member not in program.mapped_without_object or len(variable.subscripts) > 1:
             continue
@@ -79,3 +81,17 @@ def reattached(out: Rewrite) -> list[Line]:
         if is_member and (out.directive.compute or not _is_loose(variable, named, out)):
             lines += out.dialect.attach(variable._replace(text=variable.base), True, out)
     return lines
+
+
+def check_copy_back(variable: Variable, symbol: Symbol, out: Rewrite) -> None:
+    """OpenMP restores the host's pointers in an object only if it attached them itself."""
+    record = symbol.type.element if symbol.type.shape is not Shape.RECORD else symbol.type
+    if not record or record.shape is not Shape.RECORD:
+        return
+    members = (out.dialect.semantics.member(record, name) for name in sorted(out.program.mapped_without_object))
+    if pointer := next((each for each in members if each and each.type.shape is Shape.POINTER), None):
+        message = (
+            f"if `{pointer.name}` was mapped before its object, copying `{variable.base}` back leaves a device address "
+            "in it; `update self` the other members, and copy the object in only"
+        )
+        out.remark(codes.MEANING, message)

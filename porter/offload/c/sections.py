@@ -2,6 +2,7 @@
 
 from porter.ir.program import Shape, Storage, Type
 from porter.offload import codes
+from porter.offload.c.member_pointers import check_copy_back
 from porter.offload.directives.variables import Subscript, Variable, parse_variable
 from porter.offload.inventory.constructs import constructs_of
 from porter.offload.lowering.dialect import Item, Rows
@@ -20,6 +21,9 @@ def items_for(variable: Variable, kind: str, out: Rewrite) -> list[Item]:
         return [Item(kind, "this[:1]")]
     if variable.subscripts and variable in out.directive.variables("no_create"):
         return [Item(kind, f"{variable.base}[{variable.subscripts[0].first}:0]")]
+    comes_back = kind in ("from", "tofrom") and out.program.mapped_without_object
+    if comes_back and (whole := out.dialect.symbol_of(variable, out.construct.offset)):
+        check_copy_back(variable, whole, out)
     if variable.subscripts in _ONE_ELEMENT and _is_object(variable, out):
         return items_for(parse_variable(variable.base), kind, out)  # as NVIDIA's compiler takes it
     if kind != "alloc" and _lies_in_present_object(variable, out):

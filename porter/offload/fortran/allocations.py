@@ -25,7 +25,8 @@ def declared_names(project: Project) -> dict[str, list[tuple[str, int]]]:
             for name, offset in _declared_in(unit):
                 found.setdefault(name, []).append((unit.path, offset))
     units = project.fortran_saying("=>") if found else ()
-    pairs = {pair for unit in units for pair in _RENAMING.findall(unit.lower_text)}
+    lists = (line for unit in units for line in unit.lower_text.split("\n") if "=>" in line)
+    pairs = {pair for line in lists for pair in _RENAMING.findall(line)}
     while renamed := {local for local, original in pairs if original in found} - found.keys():
         found |= {name: [] for name in renamed}
     return found

@@ -24,7 +24,8 @@ _MOVING_CALL = re.compile(r"acc_(?:p|present_or_)?(copyin|create|copyout|delete)
 _DEVICE_ALLOCATORS = frozenset({"acc_malloc", "acc_deviceptr", "omp_target_alloc"}) | {
     f"{vendor}Malloc{kind}" for vendor in ("cuda", "hip") for kind in ("", "Managed")
 }
-_MAIN = re.compile(r"(?m)\bmain\s*\(|^\s*program\s+\w")
+_MAIN = re.compile(r"\bmain\s*\(")
+_PROGRAM = re.compile(r"(?im)^[ \t]*program[ \t]+\w")
 _MANAGED_FLAG = re.compile(r"(?m)^[^#\n]*-(?:gpu|ta)=\S*(?<!no)(?:managed|unified)")
 _DEEP_COPY_FLAG = re.compile(r"(?m)^[^#\n]*(?:-(?:gpu|ta)=\S*deepcopy|acc_model=\S*(?<!no_)deep_copy)")
 _OPENMP_DATA = re.compile(r"(?i)target\s+(?:enter\s+)?data\b")
@@ -144,9 +145,15 @@ def _asks_for_managed_memory(build: Source) -> bool:
     return ("managed" in build.text or "unified" in build.text) and bool(_MANAGED_FLAG.search(build.text))
 
 
+def _has_main(unit: Source) -> bool:
+    if unit.language is Language.FORTRAN:  # told without lexing, since most files say "program" in a comment
+        return "program" in unit.words and bool(_PROGRAM.search(unit.text))
+    return "main" in unit.words and bool(_MAIN.search(unit.code))
+
+
 def _part_in(unit: Source, project: Project) -> Program:
     words = unit.words
-    part = Program(has_main=not words.isdisjoint(("main", "program")) and bool(_MAIN.search(unit.code)))
+    part = Program(has_main=_has_main(unit))
     part.has_device_pointers = not words.isdisjoint(_DEVICE_ALLOCATORS)
     part.renames_queues = not words.isdisjoint(("acc_async_sync", "acc_set_default_async", "default_async"))
     if unit.has_word_starting("acc_"):
@@ -166,6 +173,7 @@ def _add_directives(part: Program, unit: Source, project: Project) -> None:
     reader = reader_of(unit, project)
     whole: set[tuple[str, str]] = set()  # by procedure, as are the members and their owners
     members: set[tuple[str, str, str]] = set()
+    entered: set[tuple[str, str]] = set()  # so far
     written = [(pragma, pragma.text) for pragma in reader.pragmas.find("acc")]
     if {"omp", "target"} <= unit.words and project.records.governing(unit.path) and not project.settings.keep_openacc:
         part.paths.add(unit.path)
@@ -181,6 +189,8 @@ def _add_directives(part: Program, unit: Source, project: Project) -> None:
             kind = directive.name == "enter data", directive.has("finalize"), directive.value("if")
             variables = directive.variables("copyin", "create", "copyout", "delete")
             part.moves += (_move(reader, pragma.offset, each, *kind) for each in variables)
+            if directive.name == "exit data":
+                entered -= {(reader.procedure_name(pragma.offset), each.parts[-1].name) for each in variables}
         elif directive.name == "data":
             part.held |= {reader.key(each.parts[-1].name) for each in directive.variables(*MAPPING_CLAUSES)}
         if directive.name == "routine":
@@ -194,8 +204,10 @@ def _add_directives(part: Program, unit: Source, project: Project) -> None:
                     lasting.add(reader.key(variable.parts[-1].name))
                 owner = reader.owner_of(variable)
                 is_beside = any(each.parts[-1].name == owner for each in directive.variables(*MAPPING_CLAUSES))
-                if owner and directive.name != "declare" and not is_beside:
+                if owner and directive.name != "declare" and not is_beside and (procedure, owner) not in entered:
                     part.mapped_without_object.add(reader.key(variable.parts[-1].name))
+                if directive.name == "enter data":
+                    entered.add((procedure, variable.parts[-1].name))
                 whole.add((procedure, variable.parts[-1].name))
                 if owner:
                     members.add((procedure, owner, variable.parts[-1].name))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
+from porter.frontends.c.conditions import evaluate
 from porter.frontends.c.expansion import Definition
 from porter.frontends.c.pragma_macros import variants_in
 from porter.frontends.c.pragmas import CPragmas
@@ -47,7 +48,7 @@ class CReader(Reader):
 
     def macro(self, name: str) -> Definition | None:
         units = [self.unit, *included_units(self.unit, self.project)]
-        found = {each.definition for unit in units for each in unit.derived(variants_in).get(name, [])}
+        found = {each for unit in units for each in _possible_definitions(name, unit)}
         return found.pop() if len(found) == 1 else None
 
     def owner_of(self, variable: Variable) -> str:
@@ -92,6 +93,20 @@ class CReader(Reader):
     def pointer_assignments(self, offset: int) -> list[tuple[str, str]]:
         function = self._function_at(offset)
         return self.unit.derived(_pointer_assignments, function) if function else []
+
+
+def _possible_definitions(name: str, unit: CUnit) -> list[Definition]:
+    """Without those that a switch rules out which the same file always sets."""
+    variants = unit.derived(variants_in)
+
+    def value(switch: str) -> int | None:
+        always = [each.definition.body for each in variants.get(switch, []) if not each.tests]
+        if not always or "undef" in unit.words:
+            return None
+        return int(always[0]) if always[0].isdigit() else 1 if not always[0] else None
+
+    own = variants.get(name, [])
+    return [each.definition for each in own if all(evaluate(test, value) is not False for test in each.tests)]
 
 
 def _locals(_: CUnit, function: Declared) -> dict[str, Declared]:
