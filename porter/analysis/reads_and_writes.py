@@ -43,6 +43,8 @@ class Mode(Enum):
 
 
 class Touch(NamedTuple):
+    """One read, write or mention of a place in memory."""
+
     place: Place
     mode: Mode
     span: Span

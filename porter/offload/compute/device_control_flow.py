@@ -19,19 +19,21 @@ def indices_for_teams(region: Region, statements: Sequence[Statement], nests: Se
     sharings = [sharing_of(nest, region, region_reductions(region), is_outermost=True) for nest in nests]
     if region.own("private") or any(each.firstprivate or each.lastprivate or each.reductions for each in sharings):
         return None
-    steering = _Steering({id(nest.statement) for nest in nests})
-    if not steering.takes(statements) or any(touch.mode.writes for touch in region.usage(steering.tests).touches):
+    control_flow = _ControlFlow({id(nest.statement) for nest in nests})
+    if not control_flow.takes(statements) or any(touch.mode.writes for touch in region.usage(control_flow.tests).touches):
         return None
     if region.kind == "kernels":  # which promises that each statement has ended before the next starts
         changes = region.usage(statements).changes
-        if steering.runs_several or any(map(changes, region.usage(steering.tests).by_key)):
+        if control_flow.runs_several or any(map(changes, region.usage(control_flow.tests).by_key)):
             return None
-    if steering.runs_several and not _are_shared_out_alike(region, statements, nests):
+    if control_flow.runs_several and not _are_shared_out_alike(region, statements, nests):
         return None
-    return [each.index.name for each in steering.loops if not each.declares_index]
+    return [each.index.name for each in control_flow.loops if not each.declares_index]
 
 
-class _Steering:
+class _ControlFlow:
+    """Collects the branches and serial loops that stand around some nests."""
+
     def __init__(self, nests: set[int]) -> None:
         self._nests = nests
         self.tests: list[Statement] = []

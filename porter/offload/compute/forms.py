@@ -16,7 +16,7 @@ from porter.offload.compute.nest import Nest
 from porter.offload.compute.parallel_loops import find_nests
 from porter.offload.compute.region import Region, extent_of, is_scalar, span_of
 from porter.offload.compute.sharing import Sharing, sharing_of
-from porter.offload.compute.splitting import Piece, split_region
+from porter.offload.compute.splitting import Launch, split_region
 from porter.offload.lowering.control import lower_atomic
 from porter.offload.lowering.data import enclose
 from porter.offload.lowering.dialect import Item
@@ -34,9 +34,9 @@ def lower_compute(out: Rewrite) -> None:
     nests = find_nests(region)
     out.dialect.prepare_region(region)
     items = merged([*items_of(out, STRUCTURED), *_scratch_items(region, nests), *out.dialect.implied_data(region)], out)
-    pieces = split_region(region, nests)
-    is_single = not pieces or (len(pieces) == 1 and pieces[0].statements == region.statements)
-    is_single &= not pieces or all(nest.implicit.is_one_launch for nest in nests if nest.implicit)
+    launches = split_region(region, nests)
+    is_single = not launches or (len(launches) == 1 and launches[0].statements == region.statements)
+    is_single &= not launches or all(nest.implicit.is_one_launch for nest in nests if nest.implicit)
     is_flat = not any(item.depth for item in items) and not out.directive.has("attach", "no_create")
     sliced = [each for nest in nests for each in private_sections.sliced(nest.scratch, region)]
     can_defer = is_single and is_flat and not sliced and out.directive.has("async") and out.dialect.can_defer(region)
@@ -48,9 +48,9 @@ def lower_compute(out: Rewrite) -> None:
     else:
         enclose(out, [*items, *(aggregates_to_keep(region) if not is_single else [])], ahead)
         items = []
-    if pieces and (not is_single or pieces[0].whole_nest or _is_tested_by_each_team(pieces[0], region)):
-        for piece in pieces:
-            _launch(piece, region, items, queue)
+    if launches and (not is_single or launches[0].whole_nest or _is_tested_by_each_team(launches[0], region)):
+        for launch in launches:
+            _write_launch(launch, region, items, queue)
     else:
         enclosing_target(region, _real(nests), items, queue)
     for atomic in region.atomics:
@@ -59,8 +59,8 @@ def lower_compute(out: Rewrite) -> None:
     drop_host_openmp(region)
 
 
-def _is_tested_by_each_team(piece: Piece, region: Region) -> bool:
-    return region.kind == "kernels" and indices_for_teams(region, piece.statements, _real(piece.nests)) is not None
+def _is_tested_by_each_team(launch: Launch, region: Region) -> bool:
+    return region.kind == "kernels" and indices_for_teams(region, launch.statements, _real(launch.nests)) is not None
 
 
 def _statements_of(out: Rewrite) -> Sequence[Statement]:
@@ -96,15 +96,15 @@ def _scratch_items(region: Region, nests: list[Nest]) -> list[Item]:
     ]
 
 
-def _launch(piece: Piece, region: Region, items: list[Item], queue: list[str]) -> None:
+def _write_launch(launch: Launch, region: Region, items: list[Item], queue: list[str]) -> None:
     out = region.out
-    if nest := piece.whole_nest:
+    if nest := launch.whole_nest:
         if nest.implicit:
             return nest.implicit.launch(items, queue)
         sharing = _outermost_sharing(nest, region)
         items = [item for item in items if region.key(item.text) not in sharing.copied]
         handled = {*sharing.copied, *sharing.reductions, *(() if region.dialect.maps_indices else sharing.indices)}
-        clauses = target_clauses(region, piece.statements, items, handled, is_combined=True)
+        clauses = target_clauses(region, launch.statements, items, handled, is_combined=True)
         sliced = private_sections.sliced(nest.scratch, region)
         # The number of gangs was tuned to one loop of the nest, and to another GPU.
         is_one_gang = region.directive.value("num_gangs") == "1"
@@ -112,28 +112,28 @@ def _launch(piece: Piece, region: Region, items: list[Item], queue: list[str]) -
         teams = private_sections.buffer_clauses(sliced) if sliced else teams
         share_out(nest, region, Level.DEVICE, sharing, [*teams, *clauses, *queue])
         return None
-    private = private_in(region, piece.statements, piece.nests)
-    nests = _real(piece.nests)
-    indices = indices_for_teams(region, piece.statements, nests)
+    private = private_in(region, launch.statements, launch.nests)
+    nests = _real(launch.nests)
+    indices = indices_for_teams(region, launch.statements, nests)
     has_teams = indices is not None
     private.private.update((name, name) for name in indices or ())
-    clauses = target_clauses(region, piece.statements, items, private.copied, handed_on=True)
-    span = span_of(piece.statements)
+    clauses = target_clauses(region, launch.statements, items, private.copied, handed_on=True)
+    span = span_of(launch.statements)
     opening, closing = region.dialect.target_region(
         "target teams" if has_teams else "target",
         [*clauses, *private.clauses(), *queue],
         span.start,
-        len(piece.statements),
+        len(launch.statements),
     )
     if has_teams and len(nests) == 1:
-        first, last = region.dialect.around_lone_loop(nests[0].statement, piece.statements, out)
+        first, last = region.dialect.around_lone_loop(nests[0].statement, launch.statements, out)
         opening, closing = [*opening, *first], [*last, *closing]
     extents = [
         span,
         *(each for each in map(extent_of, region.atomics) if each.start < span.end and span.start < each.end),
     ]
     span = Span(min(each.start for each in extents), max(each.end for each in extents))
-    region.launch_starts.add(piece.statements[0].span.start)
+    region.launch_starts.add(launch.statements[0].span.start)
     out.before(span.start, opening)
     out.after(span, closing)
     return share_each(nests, region, Level.LEAGUE, {}) if has_teams else on_one_team(nests, region)

@@ -16,7 +16,9 @@ from porter.offload.compute.nest import Nest
 from porter.offload.compute.region import Region, is_pointer, is_scalar, span_of
 
 
-class Piece(NamedTuple):
+class Launch(NamedTuple):
+    """The statements of a region that become one kernel."""
+
     statements: tuple[Statement, ...]
     nests: tuple[Nest, ...] = ()
 
@@ -26,18 +28,18 @@ class Piece(NamedTuple):
         return self.nests[0] if is_whole else None
 
 
-def split_region(region: Region, nests: Sequence[Nest]) -> list[Piece] | None:
+def split_region(region: Region, nests: Sequence[Nest]) -> list[Launch] | None:
     """None where separate launches would change the meaning."""
     if not nests:
         return None
     splitter = _Splitter(region, nests)
-    pieces = splitter.pieces_of(region.statements)
-    if pieces is None or (region.kind == "parallel" and not _keeps_gangs_apart(region, pieces, splitter.on_host)):
+    launches = splitter.launches_of(region.statements)
+    if launches is None or (region.kind == "parallel" and not _keeps_gangs_apart(region, launches, splitter.on_host)):
         return None
     # Code of other builds that stood between the launches would run on the host.
     hidden = region.dialect.hidden_code(region.span, region.statements)
-    launched = [span_of(piece.statements) for piece in pieces]
-    return pieces if all(any(span.holds(each.start) for span in launched) for each in hidden) else None
+    launched = [span_of(launch.statements) for launch in launches]
+    return launches if all(any(span.holds(each.start) for span in launched) for each in hidden) else None
 
 
 class _Splitter:
@@ -46,32 +48,32 @@ class _Splitter:
         self._nests = nests
         self.on_host: list[Statement] = []
 
-    def pieces_of(self, statements: Sequence[Statement]) -> list[Piece] | None:
+    def launches_of(self, statements: Sequence[Statement]) -> list[Launch] | None:
         # The statements of one macro share their text, so no launch can take only some of them.
         entangled = (pair for pair in pairwise(statements) if pair[0].span.end > pair[1].span.start)
         if not all(suits_host(self._region, pair) for pair in entangled):
             return None
-        pieces: list[Piece] = []
+        launches: list[Launch] = []
         is_run_open = False
         for statement in statements:
             nests = tuple(nest for nest in self._nests if statement.span.holds(nest.statement.span.start))
-            piece = Piece((statement,), nests)
+            launch = Launch((statement,), nests)
             if not nests and suits_host(self._region, [statement]):
                 self.on_host.append(statement)
                 is_run_open = False
-            elif nests and not piece.whole_nest and (inner := self._steered_from_host(statement)) is not None:
-                pieces += inner
+            elif nests and not launch.whole_nest and (inner := self._launches_under_host_control(statement)) is not None:
+                launches += inner
                 is_run_open = False
-            elif not piece.whole_nest and not self._can_stand_alone(statement):
+            elif not launch.whole_nest and not self._can_stand_alone(statement):
                 return None
             elif is_run_open and not nests:
-                pieces[-1] = Piece((*pieces[-1].statements, statement))
+                launches[-1] = Launch((*launches[-1].statements, statement))
             else:
-                pieces.append(piece)
+                launches.append(launch)
                 is_run_open = not nests
-        return pieces
+        return launches
 
-    def _steered_from_host(self, statement: Statement) -> list[Piece] | None:
+    def _launches_under_host_control(self, statement: Statement) -> list[Launch] | None:
         match statement:
             case Loop():
                 parts = [statement.index, statement.first, statement.limit, statement.step]
@@ -87,11 +89,11 @@ class _Splitter:
                 return None
         if not suits_host(self._region, header) or not self._region.dialect.can_hold_launches(statement):
             return None
-        inner = [self.pieces_of(body) for body in bodies]
-        if any(pieces is None for pieces in inner):
+        inner = [self.launches_of(body) for body in bodies]
+        if any(launches is None for launches in inner):
             return None
         self.on_host += header
-        return [piece for pieces in inner for piece in pieces or ()]
+        return [launch for launches in inner for launch in launches or ()]
 
     def _can_stand_alone(self, statement: Statement) -> bool:
         """Nothing may jump into or out of a launch, and what it declares or points anew ends with it."""
@@ -118,26 +120,26 @@ def _is_device_value(region: Region, use: Use) -> bool:
     return is_member or (in_region is not None and region.lives_on_device(in_region))
 
 
-def _keeps_gangs_apart(region: Region, pieces: list[Piece], on_host: list[Statement]) -> bool:
+def _keeps_gangs_apart(region: Region, launches: list[Launch], on_host: list[Statement]) -> bool:
     """In `parallel`, each gang runs the code outside the loops, on copies that the host never sees."""
-    outside = [*on_host, *(each for piece in pieces if not piece.whole_nest for each in piece.statements)]
-    if any(not piece.whole_nest for piece in pieces) and region.directive.has("num_gangs"):
+    outside = [*on_host, *(each for launch in launches if not launch.whole_nest for each in launch.statements)]
+    if any(not launch.whole_nest for launch in launches) and region.directive.has("num_gangs"):
         return False
     private = region.own("private", "firstprivate")
     if any(name in private and not is_scalar(use) and use.written for name, use in region.variables.items()):
-        return len(pieces) == 1 and not outside
+        return len(launches) == 1 and not outside
     reduced = region.own("reduction")
     in_loops = region.reductions(region.directives_in(region.span))
-    for use in _written(region, outside, pieces):
+    for use in _written(region, outside, launches):
         is_copy = is_scalar(use) and use.name not in region.mapped and use.name not in region.atomic_targets
         if use.name in reduced or (is_copy and use.name not in in_loops and region.is_live_after(use, region.span)):
             return False
     return not any(name in private for name in in_loops if _is_live(region, name))
 
 
-def _written(region: Region, outside: list[Statement], pieces: list[Piece]) -> Iterable[Use]:
+def _written(region: Region, outside: list[Statement], launches: list[Launch]) -> Iterable[Use]:
     """What is written outside the nests, the indices of loops on the host included."""
-    launched = [span_of(piece.statements) for piece in pieces]
+    launched = [span_of(launch.statements) for launch in launches]
     indices = {
         node.index.name
         for node in walk(*region.statements)

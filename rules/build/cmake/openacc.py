@@ -79,7 +79,9 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
         elif _TAKE_FLAGS.fullmatch(command.name) and _has_openacc_flags(command):
             variable = _variable_set_by(command)
             is_done = following and (following.name, following.first) == ("porter_translate_flags", variable)
-            edits = [line_after(unit, command, f"porter_translate_flags({variable})")] * bool(variable and not is_done)
+            edits = []
+            if variable and not is_done:
+                edits.append(line_after(unit, command, f"porter_translate_flags({variable})"))
             edits += _macro_definitions(unit, command) if use.needs_offload_macro else []
             yield offload(command, "OpenACC's flags -> those for OpenMP offload", edits)
             yield from _doubtful_flags(unit, command)
