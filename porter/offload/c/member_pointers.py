@@ -11,6 +11,7 @@ from porter.ir.program import Shape, Storage, Symbol
 from porter.offload import codes
 from porter.offload.c.snapshots import copy_of, name_for_copy
 from porter.offload.directives.variables import Variable
+from porter.offload.inventory.constructs import constructs_of
 from porter.offload.lowering.dialect import Item, MemberPointers
 from porter.offload.lowering.maps import STRUCTURED
 from porter.offload.lowering.rewrite import Rewrite
@@ -89,9 +90,27 @@ def check_copy_back(variable: Variable, symbol: Symbol, out: Rewrite) -> None:
     if not record or record.shape is not Shape.RECORD:
         return
     members = (out.dialect.semantics.member(record, name) for name in sorted(out.program.mapped_without_object))
-    if pointer := next((each for each in members if each and each.type.shape is Shape.POINTER), None):
+    pointer = next((each for each in members if each and each.type.shape is Shape.POINTER), None)
+    if pointer and not _is_mapped_before_its_members(variable, out):
         message = (
             f"if `{pointer.name}` was mapped before its object, copying `{variable.base}` back leaves a device address "
             "in it; `update self` the other members, and copy the object in only"
         )
         out.remark(codes.MEANING, message)
+
+
+def _is_mapped_before_its_members(variable: Variable, out: Rewrite) -> bool:
+    """Whether it is a local object that no directive or call has been given before it goes to the device."""
+    root = out.dialect.semantics.symbol(variable.root, out.construct.offset)
+    if not root or root.storage is not Storage.LOCAL or root.type.shape is Shape.POINTER:
+        return False
+    entries = [
+        each.offset
+        for each in constructs_of(out.dialect)
+        if root.offset < each.offset <= out.construct.offset and each.directive.name != "exit data"
+        if any(named.base == variable.base for named in each.directive.variables("copy", "copyin", "copyout", "create"))
+    ]
+    if not entries or "reference" in root.attributes:
+        return False
+    before = out.dialect.unit.text[root.offset : entries[-1]]
+    return not re.search(rf"(?:\(|&\s*)[^;{{}}]*\b{root.name}\b", before)
