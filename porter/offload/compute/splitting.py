@@ -61,7 +61,7 @@ class _Splitter:
             if not nests and suits_host(self._region, [statement]):
                 self.on_host.append(statement)
                 is_run_open = False
-            elif nests and not launch.whole_nest and (inner := self._launches_under_host_control(statement)) is not None:
+            elif nests and not launch.whole_nest and (inner := self._launches_inside(statement)) is not None:
                 launches += inner
                 is_run_open = False
             elif not launch.whole_nest and not self._can_stand_alone(statement):
@@ -73,7 +73,7 @@ class _Splitter:
                 is_run_open = not nests
         return launches
 
-    def _launches_under_host_control(self, statement: Statement) -> list[Launch] | None:
+    def _launches_inside(self, statement: Statement) -> list[Launch] | None:
         match statement:
             case Loop():
                 parts = [statement.index, statement.first, statement.limit, statement.step]
