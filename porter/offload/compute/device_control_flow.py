@@ -20,7 +20,9 @@ def indices_for_teams(region: Region, statements: Sequence[Statement], nests: Se
     if region.own("private") or any(each.firstprivate or each.lastprivate or each.reductions for each in sharings):
         return None
     control_flow = _ControlFlow({id(nest.statement) for nest in nests})
-    if not control_flow.takes(statements) or any(touch.mode.writes for touch in region.usage(control_flow.tests).touches):
+    if not control_flow.takes(statements):
+        return None
+    if any(touch.mode.writes for touch in region.usage(control_flow.tests).touches):
         return None
     if region.kind == "kernels":  # which promises that each statement has ended before the next starts
         changes = region.usage(statements).changes
