@@ -55,7 +55,7 @@ def test_device_code_in_a_library_is_linked_without_being_asked(tree, nvcc):
     tree.write("f.cu", "#include <hip/hip_runtime.h>\n__device__ int f() { return 1; }\n")
     main = "__device__ int f();\n__global__ void k(int *x) { *x = f(); }\nint main() { k<<<1, 1>>>(0); }\n"
     tree.write("main.cu", f"#include <hip/hip_runtime.h>\n{main}")
-    for line in ("-lib -rdc=true f.cu -o libf.a", "-dc main.cu", "main.o -L. -lf -o app"):
+    for line in ("-lib -rdc=true f.cu -o libf.a", "-dc main.cu", "-L. -lf main.o -o app"):
         assert nvcc(line).stdout == ""
     assert b".hip_fatbin" in (tree.root / "app").read_bytes()
 

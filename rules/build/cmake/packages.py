@@ -1,11 +1,13 @@
 """Searches for the CUDA toolkit and its libraries are answered from ROCm."""
 
+import os
 import re
 from collections.abc import Iterator
 
 from porter.frontends.cmake.commands import Command
 from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Language, Source
+from porter.paths import spelled
 from porter.toolchain.flags import library_flag, library_named
 from porter.toolchain.tables import NO_TWIN, Library
 from porter.vendors.project import Project
@@ -77,7 +79,7 @@ def _package(unit: Source, project: Project, command: Command) -> Iterator[Findi
         yield fix(TOOLKIT, unit, project, start, "the CUDA toolkit -> ROCm", edits, hip_sections(project, "toolkit"))
     elif package == "CUDA":
         yield fix(FIND_CUDA, unit, project, start, "FindCUDA -> HIP", edits, hip_sections(project, "findcuda"))
-        if any(block.name == "function" for block in command.blocks):
+        if any(block.name == "function" for block in command.blocks) and not project.shared(_enables_cuda_at_top):
             message = "CMake cannot enable HIP in a function: call enable_language(${GPU_LANGUAGE}) outside it first."
             yield FIND_CUDA.at(unit, start, message, severity=Severity.MANUAL)
     elif not _is_for_nvidia(command):
@@ -122,6 +124,17 @@ def _library_in(value: str, is_linked: bool) -> Library | None:
     if is_linked and library_flag([value], 0):
         value = value.rpartition("/lib")[2].partition(".")[0]
     return library_named(value) if is_linked else None
+
+
+def _enables_cuda_at_top(project: Project) -> bool:
+    """Whether the top CMakeLists.txt turns the language on by itself, which a function cannot."""
+    path = spelled(os.path.join(project.root, "CMakeLists.txt"))
+    for command in cuda_commands(project.unit(path), project) if path in project.files else ():
+        finds = command.name.endswith("find_package") and command.first == "CUDA"
+        enables = command.name in ("project", "enable_language") and {"CUDA", "${GPU_LANGUAGE}"} & set(command.values)
+        if (finds or enables) and not any(block.name == "function" for block in command.blocks):
+            return True
+    return False
 
 
 def _looks_for_cuda(project: Project) -> bool:

@@ -34,12 +34,25 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         if is_own or not directive or "if" not in directive.keyword or not row.target:
             continue
         guard = getattr(project.catalog.amd_headers.get(row.target), "guard", "")
-        if not guard:
+        if site.name == "__VECTOR_TYPES_H__":
+            yield from _vector_types(unit, directive, site)
+        elif not guard:
             message = f"{site.name} is never defined on AMD, and {row.target} has no guard to test instead"
             yield GUARD.at(unit, site.start, message, severity=Severity.MANUAL, subject=site.name, library=row.pack)
         elif guard not in unit.code[slice(*directive.argument)]:
             edits = _either(unit, directive, site, guard) if keeps_cuda_spelling(project) else [Edit(*site[:2], guard)]
             yield GUARD.at(unit, site.start, f"{site.name} -> {guard}", edits, subject=site.name, library=row.pack)
+
+
+def _vector_types(unit: CUnit, directive: Directive, site: Site) -> Iterator[Finding]:
+    """Many of AMD's headers bring these types in without the runtime's. Code that defines its own must hear of it."""
+    guard = "HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H"
+    if guard not in unit.code[slice(*directive.argument)]:
+        needs = ["vectors/host_alignment"] if "__align__" in unit.words else []
+        edits = _either(unit, directive, site, guard)
+        yield GUARD.at(
+            unit, site.start, f"{site.name} -> {guard}", edits, needs=needs, subject=site.name, library="cuda"
+        )
 
 
 def _either(unit: CUnit, directive: Directive, site: Site, guard: str) -> list[Edit]:

@@ -66,6 +66,17 @@ def split_by_pass(test: Test) -> tuple[Branch, Branch | None] | None:
     return (other, branches[0]) if other and taken == [False, True] else None
 
 
+def leading_gpu_branch(test: Test) -> Branch | None:
+    """The first of three or more branches, if only the GPU's pass takes it. The others are then all the host's."""
+    branches = test.conditional.branches
+    if test.names != {ARCHITECTURE} or len(branches) < 3 or test.function or test.compares_values:
+        return None
+    taken = [
+        next(iter(outcomes(test.conditional, test.unit.code, _on_nvidia(each)))) for each in (Pass.DEVICE, Pass.HOST)
+    ]
+    return branches[0] if taken == [True, False] else None
+
+
 def _on_nvidia(compilation: Pass) -> Lookup:
     meant = as_meant(compilation, Generation(), in_both_passes=False)
     return lambda name: UNDEFINED if name in HIP_MACROS else meant(name)
@@ -79,15 +90,17 @@ def qualifier_findings(unit: CUnit, project: Project, on_gpu: Branch, on_host: B
     for macro in _macros_in(unit, on_gpu.body):
         namesakes = [each for each in unit.macros if each.name == macro.name]
         for_host = [each for each in namesakes if not on_gpu.body.holds(each.body.start)]
+        if macro.name in telling and not for_host:
+            yield from _default_for_both(unit, project, macro, on_gpu)
         if macro.name not in telling or all(_is_for_device(unit, project, each) for each in for_host):
             continue
         if _qualifies_only_functions(unit, project, macro.name):
             lacking = [each for each in namesakes if space_in(words_in(unit.code[slice(*each.body)])) != Space.BOTH]
             edits = [_marked(unit, each) for each in lacking]
             message = f"{macro.name} makes a function one for both sides in both of HIP's passes"
-            yield QUALIFIER_IN_ONE_PASS.at(
-                unit, macro.body.start, message, edits, needs=[SUPPORT_SECTION], subject=macro.name
-            )
+            # At a definition for the host, so that the support file is not included for the GPU's pass alone.
+            start = for_host[0].body.start
+            yield QUALIFIER_IN_ONE_PASS.at(unit, start, message, edits, needs=[SUPPORT_SECTION], subject=macro.name)
     bodies = [unit.code[slice(*each.body)] for each in (on_gpu, on_host) if each]
     if all(re.fullmatch(r"[\w\s]*", body) for body in bodies) and telling.isdisjoint(words_in("".join(bodies[1:]))):
         end = unit.nesting.around(on_gpu.body.start)[-1].span.end
@@ -96,6 +109,18 @@ def qualifier_findings(unit: CUnit, project: Project, on_gpu: Branch, on_host: B
             message = "the function is one for both sides in both of HIP's passes"
             edit = insert_line(unit, end, unit.indent_at(node.site.start) + _MARK)
             yield QUALIFIER_IN_ONE_PASS.at(unit, on_gpu.body.start, message, [edit], needs=[SUPPORT_SECTION])
+
+
+def _default_for_both(unit: CUnit, project: Project, macro: Macro, on_gpu: Branch) -> Iterator[Finding]:
+    """For a macro that is only a default here, and that another header leaves empty for the host."""
+    innermost = unit.nesting.around(macro.body.start)[-1].branches[0]
+    is_default = condition_of(innermost, unit.code).replace(" ", "") == f"!defined({macro.name})"
+    body = words_in(unit.code[slice(*macro.body)])
+    if is_default and body == {"__device__"} and _qualifies_only_functions(unit, project, macro.name):
+        lines = f"#if defined(__HIP__) && !defined({macro.name})\n#define {macro.name} __host__ __device__\n#endif\n"
+        start = unit.nesting.around(on_gpu.directive.argument.start)[-1].span.start
+        message = f"{macro.name} makes a function one for both sides in both of HIP's passes"
+        yield QUALIFIER_IN_ONE_PASS.at(unit, macro.body.start, message, [Edit.insert(start, lines)], subject=macro.name)
 
 
 def _macros_in(unit: CUnit, body: Span) -> list[Macro]:

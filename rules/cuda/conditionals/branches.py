@@ -66,6 +66,8 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             sides = None
         if sides and (choice.generation or choice.test.is_settled):
             yield from _both_passes.qualifier_findings(unit, project, *sides)
+        elif (first := _both_passes.leading_gpu_branch(choice.test)) and (choice.generation or choice.test.is_settled):
+            yield from _both_passes.qualifier_findings(unit, project, first, None)
         if not choice.generation:
             continue
         if sides and (finding := _both_passes.shown_to_both(unit, project, *sides)):

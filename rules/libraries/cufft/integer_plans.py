@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from porter.frontends.c.syntax.nodes import Declared, Expression
+from porter.frontends.c.syntax.nodes import Declared, Expression, Op
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Language
@@ -33,6 +33,11 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         number = (
             constants_in(unit, project).value(other) if operator in ("=", "==", "!=", "<", ">", "<=", ">=") else None
         )
+        if operator == "=" and number is None and other and other.kind is Op.CALL:
+            types = types_in(unit, project)
+            if types.is_a(other, {"int"}) and not types.may_be(other, _PLANS) and types.may_be(plan, _PLANS):
+                message = "a plan is a pointer in hipFFT, and does not fit in this int: keep it as a hipfftHandle"
+                yield INTEGER_PLAN.at(unit, other.start, message, subject="cufftHandle", library="cufft")
         if number is not None and (number or operator[0] in "<>") and types_in(unit, project).may_be(plan, _PLANS):
             name = plan.name or unit.quote(*plan.span)
             message = f"{name} is a pointer in hipFFT, and cannot be negative; use 0 for no plan"

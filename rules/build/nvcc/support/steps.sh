@@ -116,6 +116,12 @@ compile_and_link() {
     run ar rcs "${device[0]}" "$scratch/device.o"
   fi
   make_toolkit
-  run "$ccbin" "${host[@]}" $(<"$toolkit/ldflags") "${linking[@]}" "${device[@]}" -lcudart -lstdc++ -lm -lrt -ldl -pthread -o "${output:=a.out}"
+  # nvcc puts the objects before all libraries, and searches those as a group.
+  local objects=() others=()
+  for index in "${linking[@]}"; do
+    if [[ $index == [^-]*.o ]]; then objects+=("$index"); else others+=("$index"); fi
+  done
+  run "$ccbin" "${host[@]}" $(<"$toolkit/ldflags") "${objects[@]}" -Wl,--start-group "${others[@]}" "${device[@]}" -Wl,--end-group \
+    -lcudart -lstdc++ -lm -lrt -ldl -pthread -o "${output:=a.out}"
   [[ ! $runs ]] || run "$(readlink -f "$output")"
 }

@@ -1,0 +1,50 @@
+"""Headers that C, C++ and CUDA sources share go on building with each compiler."""
+
+from porter.ir.findings import Severity
+from tests.toolchains import run
+
+
+def build(tree, environment, *recipe):
+    tree.write("Makefile", ("all:\n" + "".join(f"\t{line}\n" for line in recipe)).encode())
+    tree.port()
+    run("make", env=environment)
+
+
+def test_qualifiers_that_only_the_gpus_pass_defines(tree, on_amd):
+    header = """
+        #ifdef __CUDA_ARCH__
+        #define SMALL __device__ __forceinline__
+        #elif defined(__cplusplus)
+        #define SMALL static inline
+        #else
+        #define SMALL static
+        #endif
+        #ifdef __CUDA_ARCH__
+        #ifndef HERE
+        #define HERE __device__
+        #endif
+        #endif
+        #include "host.h"
+        SMALL int one(void) { return 1; }
+        HERE static inline int two(void) { return 2; }
+    """
+    tree.write("shared.h", header)
+    tree.write("host.h", "#ifndef HERE\n#define HERE\n#endif\n")
+    tree.write("k.cu", '#include "shared.h"\n__global__ void k(int *x) { *x = one() + two(); }\n')
+    tree.write("main.c", '#include "shared.h"\nint main(void) { return one() + two(); }\n')
+    build(tree, on_amd, "nvcc -c k.cu", "gcc main.c")
+    assert run("sh", "-c", "./a.out; echo $?") == "3\n"
+
+
+def test_own_vector_types_give_way_to_those_that_a_header_brings(tree, on_amd):
+    own = "#ifndef __VECTOR_TYPES_H__\n#define __align__(n) __attribute__((aligned(n)))\n"
+    own += "typedef struct __align__(8) { float x, y; } float2;\n#endif\nstruct __align__(32) Pair { float2 a, b; };\n"
+    tree.write("types.h", own)
+    tree.write("main.c", '#include <cuComplex.h>\n#include "types.h"\nint main() { return sizeof(struct Pair); }\n')
+    build(tree, on_amd, "gcc main.c -lcudart -c", "gcc main.o")
+    assert run("sh", "-c", "./a.out; echo $?") == "32\n"
+
+
+def test_plan_that_is_kept_in_an_int_is_reported(tree):
+    tree.write("a.cu", "#include <cufft.h>\nint stored();\nvoid f() { cufftHandle plan = stored(); }\n")
+    assert [each.rule for each in tree.findings() if each.severity is Severity.MANUAL] == ["FFT102"]
