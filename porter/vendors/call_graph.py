@@ -20,7 +20,7 @@ from porter.ir.source import BYTE_EXACT, Language, words_in
 from porter.paths import lies_in, start_of
 from porter.project.view import c_units
 from porter.vendors.project import Project
-from porter.vendors.types import types_in
+from porter.vendors.types import constants_in, types_in
 
 _WHOLE_FILE = 16 << 20
 _BUILDS = (Language.MAKE, Language.CMAKE, Language.BUILD)
@@ -59,10 +59,11 @@ class _Files:
         return self._project.index.sees(path)
 
     def types(self, unit: CUnit) -> Types:
-        return unit.derived(_declared_types, self._project)
+        """libclang takes too long for all that a trail passes. What is unknown counts against a proof."""
+        return types_in(unit, self._project).without_compiler
 
     def constants(self, unit: CUnit) -> Constants:
-        return unit.derived(_constants, self._project)
+        return constants_in(unit, self._project)
 
     def may_be_pasted(self, name: str, path: str) -> bool:
         near = self.compiled_with(path)
@@ -141,16 +142,6 @@ class _Files:
         if any(re.search(r"\bint\s+main\s*\(", _text_of(path)) for path in self._out_of_sight(Language.C)):
             return True
         return any(unit.call_at(site) for unit in self.units(self.holding("main")) for site in unit.uses({"main"}))
-
-
-def _declared_types(unit: CUnit, project: Project) -> Types:
-    """Without libclang, which takes too long for all that a trail passes. What is unknown counts against a proof."""
-    types = types_in(unit, project)
-    return Types(types.names, types.library, lambda node: None)
-
-
-def _constants(unit: CUnit, project: Project) -> Constants:
-    return Constants(unit.derived(_declared_types, project))
 
 
 def _text_of(path: str) -> str:

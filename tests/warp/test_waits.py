@@ -42,6 +42,7 @@ KERNEL = SUM + "__global__ void k(int *p, volatile int *flag, int x) {{\n" + LAN
         ("if (threadIdx.x % 64 == 0) while (atomicCAS(p, 0, 1));", []),
         ("if (blockIdx.x * blockDim.x + threadIdx.x == x) while (atomicCAS(p, 0, 1));", []),
         ("if (p[threadIdx.x] < x) { p[0] = 1; __syncthreads(); } else __syncthreads();", []),
+        ("if (threadIdx.x == 31) flag[x] = 1; __syncthreads(); if (!threadIdx.x) while (!flag[x - 1]);", []),
         ("if (threadIdx.x < 128) { p[0] = 1; __syncthreads(); } else __syncthreads();", []),
         ("if (x > 3) { p[0] = sum(1); __syncthreads(); } else { __syncthreads(); p[0] = sum(2); }", []),
         ("int row = threadIdx.x / 32; if (p[row]) x = sum(1); else x = sum(2);", []),

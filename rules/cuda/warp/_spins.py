@@ -236,12 +236,15 @@ def _may_be_ended_from_within(graph: CallGraph, loop: Statement, polls: list[_Po
         and not elsewhere
     ):
         return False
+    # A wavefront has finished what stands before the loop, unless that is in another branch.
+    branching = [each for each in loop.ancestors() if isinstance(each, Statement) and each.otherwise]
+    later = [use for use in elsewhere if use.start > (branching[-1] if branching else loop).start]
     for run in runs_of(graph, loop):
         waiting = run.threads_at(loop)
         wavefronts = {each // WAVEFRONT for each in waiting}
         if len(wavefronts) < len(waiting):
             return True
-        for others in (run.threads_at(use) for use in elsewhere[:_MOST_USES]):
+        for others in (run.threads_at(use) for use in later[:_MOST_USES]):
             if waiting.isdisjoint(others) and any(each // WAVEFRONT in wavefronts for each in others):
                 return True
     return False
