@@ -51,7 +51,7 @@ read_command() {
   done
   [[ $has_openmp && ${CRAY_ACCEL_TARGET:-} ]] && is_for_gpu=yes
   # The suffix alone switched CUDA Fortran on.
-  if [[ $has_cuf && ! $is_for_gpu ]]; then
+  if [[ $has_cuf && ! ($is_for_gpu && $has_openmp) ]]; then
     is_for_gpu=yes
     read -ra offload_flags <<<"${OFFLOAD_FLAGS:?name the flags for OpenMP offload}"
     added+=("${offload_flags[@]}" -D_CUDA)

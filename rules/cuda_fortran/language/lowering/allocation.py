@@ -10,7 +10,7 @@ from porter.offload.fortran.writing import code
 from .arguments import Sorter
 from .change import Change
 from .lifetimes import device_components
-from .moves import ALLOCATE, COPY_IN, RELEASE, TO_HOST, Move, directives, not_yet
+from .moves import ALLOCATE, COPY_IN, RELEASE, TO_HOST, Move, directives, entering, not_yet
 from .sections import move_of
 
 
@@ -29,7 +29,7 @@ def port_allocation(change: Change, statement: SourceStatement, lone: Lone) -> N
         if lone.action == "deallocate":
             ahead += [Move(RELEASE, file.text(variable), datum.guard)] if datum else _held(change, variable)
         elif datum:
-            behind.append(Move(COPY_IN if "source" in options else ALLOCATE, file.text(variable), datum.guard))
+            behind.append(entering(file, COPY_IN if "source" in options else ALLOCATE, datum))
     lines = directives(file, not_yet(file, behind, statement, is_behind=True))
     if pinned := options.get("pinned"):
         change.remove(Span(file.unit.joined.rindex(",", lone.span.start, pinned.span.start), pinned.span.end))

@@ -41,7 +41,7 @@ def compare_integers(file: File) -> Iterator[Finding]:
 def add_targets(file: File) -> Iterator[Finding]:
     """`c_loc` takes only a target or a pointer."""
     unit = file.unit
-    if "c_loc" not in unit.words or not file.census.is_in_reach(unit):
+    if "c_loc" not in unit.words:
         return
     done = set()
     for match in _ADDRESS_OF.finditer(unit.joined):

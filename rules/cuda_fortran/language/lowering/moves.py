@@ -1,15 +1,18 @@
 """The directives that map device data and move it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from porter.frontends.fortran.expressions import type_of
 from porter.frontends.fortran.lexer import SourceStatement
+from porter.frontends.fortran.placed import steps_of
 from porter.ir.pragmas import Line
+from porter.ir.program import Member
 from porter.ir.source import words_in
-from porter.offload.fortran.writing import plain
+from porter.offload.fortran.writing import plain, within
 
 from .change import omp
-from .file import File
+from .file import Datum, File
 
 ALLOCATE = "target enter data map(alloc: {})"
 COPY_IN = "target enter data map(to: {})"
@@ -23,6 +26,14 @@ class Move(NamedTuple):
     directive: str
     item: str
     guard: str = ""
+    is_by_alias: bool = False
+
+
+def entering(file: File, directive: str, datum: Datum) -> Move:
+    """flang 22 maps all of a polymorphic object with a component, and later fails on an object that holds that one."""
+    holders = (step.base for step in steps_of(datum.part) if isinstance(step, Member))
+    is_polymorphic = any(type_of(each).spelling.lower().startswith("class") for each in holders)
+    return Move(directive, file.text(datum.part), datum.guard, is_polymorphic)
 
 
 def directives(file: File, moves: Iterable[Move]) -> list[Line]:
@@ -30,7 +41,7 @@ def directives(file: File, moves: Iterable[Move]) -> list[Line]:
 
     An item comes in a later directive than those that its subscripts name.
     """
-    groups: dict[tuple[str, str, int], list[str]] = {}
+    groups: dict[tuple[str, str, int], list[Move]] = {}
     turns: dict[tuple[str, str], int] = {}
     for move in dict.fromkeys(moves):
         variable, _, subscripts = plain(move.item).partition("(")
@@ -38,20 +49,38 @@ def directives(file: File, moves: Iterable[Move]) -> list[Line]:
         turn = turns[move.directive, variable] = 1 + max(
             (turns.get((move.directive, name), 0) for name in named), default=0
         )
-        groups.setdefault((move.directive, move.guard, turn), []).append(move.item)
-    return [
-        line
-        for (directive, guard, _), items in groups.items()
-        for line in file.builds.guarded([omp(directive.format(", ".join(items)))], guard)
-    ]
+        # Components in one directive would map all that lies between them.
+        is_apart = "%" in move.item and "enter" in move.directive
+        groups.setdefault((move.directive, move.guard, -1 - len(groups) if is_apart else turn), []).append(move)
+    return [line for (_, guard, _), group in groups.items() for line in file.builds.guarded(_lines(group), guard)]
+
+
+def _lines(group: list[Move]) -> list[Line]:
+    first = group[0]
+    if not first.is_by_alias:
+        return [omp(first.directive.format(", ".join(each.item for each in group)))]
+    name = first.item.rpartition("%")[2].strip()
+    return within(f"associate ({name} => {first.item})", [omp(first.directive.format(name))], "end associate")
 
 
 def not_yet(file: File, moves: Iterable[Move], statement: SourceStatement, is_behind: bool) -> list[Move]:
     """Those that no directive beside the statement makes, as one does where the statement has been ported."""
     present = [(plain(each.text), words_in(each.text.lower())) for each in file.directives_beside(statement, is_behind)]
+    for association in _empty_associations_behind(file, statement) if is_behind else ():
+        inside = file.directives_beside(association, is_behind=True)
+        present += [(plain(each.text), words_in(association.code)) for each in inside]
 
     def is_made(move: Move) -> bool:
         kind = plain(move.directive).partition("(")[0].removesuffix("map")
         return any(text.startswith(kind) and words_in(move.item.lower()) <= words for text, words in present)
 
     return [move for move in moves if not is_made(move)]
+
+
+def _empty_associations_behind(file: File, statement: SourceStatement) -> Iterator[SourceStatement]:
+    statements, index = file.unit.statements, file.unit.statement_index(statement.start) + 1
+    while index + 1 < len(statements) and plain(statements[index + 1].code) == "endassociate":
+        if not statements[index].code.startswith("associate"):
+            return
+        yield statements[index]
+        index += 2

@@ -21,7 +21,7 @@ from .hoisting import hoist
 from .host_threads import keep_host_threads_off
 from .launches import kernel_of, port_launch
 from .lifetimes import device_components
-from .moves import RELEASE, RENEW, TO_DEVICE, TO_HOST, Move, directives, not_yet
+from .moves import RELEASE, RENEW, TO_DEVICE, TO_HOST, Move, directives, entering, not_yet
 from .runtime import need_for
 from .sections import declares_buffer, has_gaps, is_picked, move_of, through_buffer
 
@@ -107,7 +107,7 @@ class HostStatement:
             return
         if target and may_allocate(self._file, assignment, target):
             self._ahead = release_if_reshaped(self._change, assignment, target)
-            self._behind = directives(self._file, [Move(RENEW, self._file.text(target.part), target.guard)])
+            self._behind = directives(self._file, [entering(self._file, RENEW, target)])
         else:
             sorter.write(assignment.target)
         whole = (each for each in sorter.needs.values if rank_of(self._file, each.node))
