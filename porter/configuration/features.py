@@ -90,7 +90,8 @@ class Features:
 
     def _with_other_value(self, unit: CUnit, conditional: Conditional, branch: Branch) -> Part | None:
         """A branch that the value which a Makefile gives to a macro by default does not take."""
-        for each in conditional.branches[: conditional.branches.index(branch) + 1]:
+        earlier = (each for each in conditional.branches[:_LONGEST_CHAIN] if each.body.start < branch.body.start)
+        for each in (*earlier, branch):
             compared = _COMPARES_MACRO.fullmatch(unit.code[slice(*each.directive.argument)].strip())
             default = compared and self._default_of(compared[1])
             if compared and default and (default[1] == compared[2]) != (each is branch):

@@ -63,10 +63,25 @@ class Test:
     def is_alike_in_both_passes(self) -> bool:
         """Whether the host's pass takes the GPU's branch, because it would stumble over the one that nvcc gives it."""
         if not self.is_device_code:
-            return False
+            return self._only_defines_untested_macros
         taken = self._outcomes(vendor_macros.as_meant(Pass.HOST, Generation(), False))
         parsed = [each.body for each, holds in zip(self.conditional.branches, taken, strict=True) if holds is not False]
         return any(count_within(self.unit.derived(obstacles), parsed) for obstacles in (missing_features, polyfills))
+
+    @property
+    def _only_defines_untested_macros(self) -> bool:
+        """Device code that both passes see may use them, and nothing else can tell that they are there."""
+        unit, (first, *others) = self.unit, self.conditional.branches
+        if others or unit.is_header or not self.compares_values or self.names != {ARCHITECTURE} or self.function:
+            return False
+        names = {macro.name for macro in unit.macros if first.body.holds(macro.directive.line.start)}
+        elsewhere = (each for each in unit.directives if not first.body.holds(each.line.start))
+        has_code = unit.derived(without_directives)[slice(*first.body)].strip()
+        is_tested = any(not names.isdisjoint(words_in(unit.code[slice(*each.line)])) for each in elsewhere)
+        has_only_macros = all(each.keyword == "define" for each in unit.directives if first.body.holds(each.line.start))
+        # A header that comes later might test them.
+        precedes_headers = any(each.quoted and each.span.start > first.body.start for each in unit.includes)
+        return bool(names) and has_only_macros and not (has_code or is_tested or precedes_headers)
 
     @cached_property
     def working(self) -> set[Span]:

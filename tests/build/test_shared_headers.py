@@ -48,3 +48,19 @@ def test_own_vector_types_give_way_to_those_that_a_header_brings(tree, on_amd):
 def test_plan_that_is_kept_in_an_int_is_reported(tree):
     tree.write("a.cu", "#include <cufft.h>\nint stored();\nvoid f() { cufftHandle plan = stored(); }\n")
     assert [each.rule for each in tree.findings() if each.severity is Severity.MANUAL] == ["FFT102"]
+
+
+def test_macros_for_one_generation_follow_the_functions_that_use_them(tree, on_amd):
+    lines = """
+        #if __CUDA_ARCH__ >= 530
+        #define ONE 1
+        #endif
+        enum { STEPS = 5, MASK = -1 << STEPS };
+        static_assert(MASK == -32, "");
+        #if __CUDA_ARCH__ >= 530
+        __device__ int one() { return ONE; }
+        #endif
+    """
+    tree.write("k.cu", lines)
+    build(tree, on_amd, "nvcc -c k.cu")
+    assert (tree.root / "k.o").exists()

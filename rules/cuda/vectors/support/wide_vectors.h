@@ -8,7 +8,14 @@ PORTER_WIDE_VECTOR(double4, double)
 PORTER_WIDE_VECTOR(long4, long)
 PORTER_WIDE_VECTOR(ulong4, unsigned long)
 PORTER_WIDE_VECTOR(longlong4, long long)
-PORTER_WIDE_VECTOR(ulonglong4, unsigned long long)
+/* rocRAND's headers, which may come later, read this one as an array. */
+struct alignas(16) porter_ulonglong4 {
+  union { struct { unsigned long long x, y, z, w; }; unsigned long long data[4]; };
+};
+__host__ __device__ inline porter_ulonglong4 make_porter_ulonglong4(unsigned long long x, unsigned long long y,
+                                                                    unsigned long long z, unsigned long long w) {
+  return {{{x, y, z, w}}};
+}
 #define double4 porter_double4
 #define long4 porter_long4
 #define ulong4 porter_ulong4
