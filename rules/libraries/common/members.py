@@ -9,11 +9,12 @@ from porter.frontends.c.syntax.nodes import Expression, Op
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.syntax.types import Types
 from porter.frontends.c.unit import CUnit
-from porter.ir.findings import Finding, Rule, Severity
+from porter.ir.findings import Edit, Finding, Rule, Severity
 from porter.ir.source import Site
 from porter.tables import table_beside
 from porter.vendors.catalog import release
 from porter.vendors.project import Project
+from porter.vendors.styles import keeps_cuda_spelling
 from porter.vendors.types import types_in, types_in_sight
 
 MISSING_MEMBER = Rule(
@@ -24,7 +25,16 @@ MISSING_MEMBER = Rule(
     before="int numa_node(const cudaDeviceProp &device) { return device.hostNumaId; }",
     by_hand="Use the nearest member of AMD's struct, or keep the line for NVIDIA under `#ifndef __HIP_PLATFORM_AMD__`.",
 )
+OTHER_NAME = Rule(
+    "LIB611",
+    "member-by-another-name",
+    Severity.AUTOMATIC,
+    why="AMD's twin of this struct has the member under another name, in every ROCm release.",
+    before="#include <cuda.h>\nvoid share(CUmemAllocationProp &p) {\n  p.requestedHandleTypes = {};\n}",
+    after="  p.requestedHandleType = {};",
+)
 
+_RENAMED = {"requestedHandleTypes": "requestedHandleType"}
 _DISTINCTIVE_LENGTH = 16  # a longer name is hardly a member of some other struct too
 
 
@@ -45,9 +55,13 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
                 continue
             if sites := _uses(unit, project, member, {api.name, api.target}):
                 lack = f"has {member} only from ROCm {since}" if since else f"has no member {member}"
+                subject = f"{api.name}::{member}"
                 for site in sites:
-                    subject = f"{api.name}::{member}"
-                    yield MISSING_MEMBER.at(unit, site.start, f"{api.target} {lack}", subject=subject, library=api.pack)
+                    if edits := _renaming(unit, project, site):
+                        rule, message = OTHER_NAME, f"{member} -> {_RENAMED[member]}"
+                    else:
+                        rule, message = MISSING_MEMBER, f"{api.target} {lack}"
+                    yield rule.at(unit, site.start, message, edits, subject=subject, library=api.pack)
                 break
 
 
@@ -62,6 +76,15 @@ def _uses(unit: CUnit, project: Project, member: str, spellings: set[str]) -> li
             if is_likely or any(each.is_one_of(spellings) for each in objects):
                 found.append(site)
     return found
+
+
+def _renaming(unit: CUnit, project: Project, member: Site) -> list[Edit]:
+    """Only where the object is known to be NVIDIA's struct."""
+    use = syntax_of(unit).expression_at(member.start)
+    if member.name not in _RENAMED or keeps_cuda_spelling(project) or not use:
+        return []
+    is_known = all(each.name and not each.record for each in _objects(types_in(unit, project), use))
+    return [Edit(member.start, member.end, _RENAMED[member.name])] if is_known else []
 
 
 def _objects(types: Types, use: Expression) -> list[Type]:
