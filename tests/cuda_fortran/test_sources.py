@@ -101,3 +101,11 @@ def test_the_hook_sees_new_cuda_fortran(tree, added):
 def test_mangled_programs_never_make_a_rule_fail():
     samples = [each for each in samples_for("fortran", []) if "!$cuf" in each[1] or "<<<" in each[1]]
     assert list(failures("fortran", range(40), samples)) == []
+
+
+def test_a_temporary_that_only_some_builds_declare_can_be_private(tree):
+    loop = "!$acc parallel loop\ndo i = 1, 4\n#ifdef A\nt = i\nx(i) = t\n#else\nx(i) = i\n#endif\nend do\n"
+    start = "subroutine s(x)\nimplicit none\nreal :: x(4)\ninteger :: i\n#ifdef A\nreal :: t\n#endif\n"
+    assert "private(t)" in tree.ported("a.F90", start + loop + loop + "end\n")
+    for macro in ("-DA", "-UA"):
+        run(require(GCC / "bin/gfortran"), "-fopenmp", "-fsyntax-only", macro, "a.F90")

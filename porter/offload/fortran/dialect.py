@@ -21,6 +21,7 @@ from porter.offload import codes
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.variables import Variable
 from porter.offload.fortran import concurrent, constants, cray_faults, labels, managed, purity, targets
+from porter.offload.fortran.conditional_names import declare_in_every_build
 from porter.offload.fortran.kept_mapped import goes_to_cuda_fortran
 from porter.offload.fortran.writing import code, fresh_name, is_included
 from porter.offload.lowering.dialect import Dialect, ImplicitLoops, InnerLoops, Item, omp
@@ -75,6 +76,8 @@ class FortranDialect(FortranReader, Dialect):
             from porter.offload.fortran.optionals import settle_optionals
 
             settle_optionals(out.construct.body, self.unit, out)
+        if out.directive.compute and self.unit.directives:
+            declare_in_every_build(self.unit, self._own_semantics, out)
         cray_faults.check_data_clauses(self.unit, out)
         purity.give_up_purity(self.unit, out)
         # OpenMP ends a region that starts with `block` at the `end block`.
