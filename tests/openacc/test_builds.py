@@ -115,3 +115,13 @@ def test_managed_memory_in_fortran_becomes_unified_shared_memory(tree):
     source = tree.write("main.f90", f"{module}{main}if (any(a /= 2)) error stop\nend\n")
     assert "ACC113" in left(tree.port())
     run_openmp(source)
+
+
+def test_cmake_defines_the_offload_macro_behind_the_whole_switch(tree):
+    tree.write("main.F90", COUNTS_THREADS.replace("\n    ", "\n") + SAYS_BUILD + "end\n")
+    flags = "if(GPU)\nset(F -acc=gpu -O2)\nelse()\nset(F -fopenmp)\nendif()\n"
+    tree.write(
+        "CMakeLists.txt", f"project(p Fortran)\n{flags}add_compile_options(${{F}})\nadd_executable(p main.F90)\n"
+    )
+    tree.port()
+    assert "set(F -acc=gpu -DPORTER_OFFLOAD -O2)" in tree.read("CMakeLists.txt")

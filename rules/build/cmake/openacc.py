@@ -102,7 +102,7 @@ def _has_openacc(unit: Source) -> bool:
 def _macro_definitions(unit: Source, command: Command) -> list[Edit]:
     if OFFLOAD_MACRO in unit.text[slice(*command.span)]:
         return []
-    switches = re.compile(rf"{TURNS_ON_OFFLOAD.pattern}[^\s;>\")]*").finditer(unit.text, *command.span)
+    switches = re.compile(rf"(?:{TURNS_ON_OFFLOAD.pattern})[^\s;>\")]*").finditer(unit.text, *command.span)
     is_one_string = command.name in ("set", "string", "set_target_properties")
     separator = " " if is_one_string or '"' not in unit.text[slice(*command.span)] else ";"
     return [Edit.insert(each.end(), f"{separator}-D{OFFLOAD_MACRO}") for each in switches]
