@@ -1,6 +1,6 @@
 """Decisions that rest on a device's compute capability."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from porter.frontends.c.syntax.declared_types import UNKNOWN
 from porter.frontends.c.syntax.nodes import Declared, Expression, Op
@@ -35,7 +35,7 @@ _STREAMS = ("cout", "cerr", "clog")
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 # Every AMD GPU that ROCm supports has what NVIDIA's had up to this generation, and reports a higher number.
 _LAST_HARMLESS_GENERATION = 6
-_NO_DEVICE = 9999  # what CUDA's emulation mode used to report
+_NO_DEVICE = 99  # and above: CUDA's emulation mode used to report 9999
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
@@ -46,9 +46,15 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
         member = syntax.name_at(site) if unit.is_member(site.start) else None
         if member and _decides(member) and _is_of_a_device(unit, project, types, member):
             offsets.append(site.start)
-    for offset in {unit.locate(offset)[0]: offset for offset in sorted(offsets, reverse=True)}.values():
+    # A chain of tests on neighbouring lines is one decision.
+    lines = {unit.locate(offset)[0]: offset for offset in sorted(offsets, reverse=True)}
+    for offset in (offset for line, offset in lines.items() if not _continues_a_chain(unit, offset, line, lines)):
         message = f"{project.site.architecture} reports AMD's generation here, which says nothing of NVIDIA's features"
         yield CAPABILITY.at(unit, offset, message, subject="compute capability")
+
+
+def _continues_a_chain(unit: CUnit, offset: int, line: int, lines: Container[int]) -> bool:
+    return line - 1 in lines and unit.code[slice(*unit.line_at(offset))].lstrip("} \t").startswith("else")
 
 
 def _is_of_a_device(unit: CUnit, project: Project, types: Types, member: Expression) -> bool:
@@ -78,8 +84,11 @@ def _decides(value: Expression) -> bool:
 
 
 def _is_printed(value: Expression) -> bool:
+    while isinstance(user := value.user, Expression) and user.kind is Op.BINARY and user.operator in ("+", "*"):
+        value = user
     if call := value.argument_of:
-        return "print" in call.name or call.name.lower().startswith("log")
+        # Counting cores by the samples' table only ranks or describes devices.
+        return "print" in call.name or call.name.lower().startswith("log") or "SMVer2" in call.name
     output = value.operand_of(Op.BINARY, "<<")
     while output and output.operator == "<<":
         output = output.operands[0]
