@@ -44,6 +44,13 @@ def test_a_ported_makefile_follows_a_host_source_that_comes_to_call_cuda(tree):
     assert "gcc $(HIP_CPPFLAGS) -c main.c" in tree.read("Makefile")
 
 
+def test_a_ported_cmake_project_follows_a_source_that_needs_cxx17(tree):
+    tree.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(a CUDA)\nadd_executable(a a.cu)\n")
+    tree.ported("a.cu", SHIFT)
+    tree.ported("a.cu", "#include <thrust/sort.h>\n" + SHIFT)
+    assert "section cmake/cxx17" in tree.read("porter_gpu.cmake")
+
+
 def test_a_part_is_ported_with_the_files_around_it_in_sight(tree, porter):
     tree.write(".git/HEAD", "")
     tree.write("include/lanes.h", "inline int half_a_warp() { return warpSize / 2; }\n")
