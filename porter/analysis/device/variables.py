@@ -7,6 +7,7 @@ from typing import NamedTuple
 from porter.analysis.device.calls import CallGraph, Routine, position_of, routine_at
 from porter.analysis.device.launches import launches_of, uses_of_parameter
 from porter.analysis.device.linkage import Place, is_private, place_of
+from porter.analysis.device.sites import sites_named, within
 from porter.frontends.c.lexer import skip_space_back
 from porter.frontends.c.syntax.nodes import Declared, Entity, Expression, Form, Node, Op, Statement
 from porter.frontends.c.syntax.tree import Root, expression_written_at, root_of, syntax_of, unit_of
@@ -90,8 +91,7 @@ def uses_of(graph: CallGraph, variable: Declared, unless_before: re.Pattern[str]
     nodes = (
         syntax_of(unit).node_at(start)
         for unit in graph.files.units(paths)
-        for start, end, _ in unit.derived(_sites, variable.name)
-        if not routine or routine.span.holds(start) or unit.directive_at(start)
+        for start, end, _ in _sites(unit, variable.name, routine)
         if not unless_before or not unless_before.match(unit.code, end) or _may_be_changed_by_prefix(unit, start)
     )
     return [node for node in nodes if _may_name(graph, node, variable)]
@@ -101,8 +101,15 @@ def _may_be_changed_by_prefix(unit: CUnit, offset: int) -> bool:
     return unit.code.endswith(("&", "++", "--"), 0, skip_space_back(unit.code, offset))
 
 
-def _sites(unit: CUnit, name: str) -> list[Site]:
-    return unit.sites({name}, unit.seen_code)
+def _sites(unit: CUnit, name: str, routine: Routine | None) -> list[Site]:
+    """Of a routine's own variable: those in the routine, and in the macros that it may use."""
+    if not routine:
+        return sites_named(unit, name)
+    return sorted({*within(sites_named(unit, name), routine.span), *unit.derived(_sites_in_directives, name)})
+
+
+def _sites_in_directives(unit: CUnit, name: str) -> list[Site]:
+    return [site for site in sites_named(unit, name) if unit.directive_at(site.start)]
 
 
 def _is_member(variable: Declared) -> bool:

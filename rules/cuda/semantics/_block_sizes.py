@@ -140,10 +140,13 @@ def _is_known_at(graph: CallGraph, name: str, kernel: Declared, home: Place | No
 def _tests_around(node: Node) -> set[str]:
     """Of the conditionals, less those that only guard a definition against being made twice."""
     unit = unit_of(node)
-    guards = {f"!defined({macro.name})" for macro in unit.macros}
     branches = branches_around(unit, node.start)
     tests = (
         condition_of(each, unit.code) if each.directive.keyword != "else" else f"else {start}"
         for start, each in branches.items()
     )
-    return {"".join(test.split()) for test in tests} - guards
+    return {"".join(test.split()) for test in tests} - unit.derived(_guards)
+
+
+def _guards(unit: CUnit) -> set[str]:
+    return {f"!defined({macro.name})" for macro in unit.macros}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from porter.analysis.device.calls import CallGraph, expressions_in
 from porter.analysis.device.conditions import leaves_by_first_branch
 from porter.analysis.device.linkage import Place, place_of
+from porter.analysis.device.sites import within
 from porter.analysis.device.threads import WARP, WAVEFRONT, Run, groups_of, runs_of
 from porter.frontends.c.syntax.nodes import Expression, Form, Op, Statement
 from porter.frontends.c.syntax.tree import is_function, syntax_of, unit_of
@@ -41,7 +42,7 @@ def splits_in(unit: CUnit, project: Project) -> Iterator[Split]:
     sites = unit.derived(_sites, project)
     reported = set()
     for statement in _branching_between(unit, sites):
-        ways = [[site for site in sites if way.holds(site.start)] for way in _ways_on(statement)]
+        ways = [within(sites, way) for way in _ways_on(statement)]
         if not statement.condition or sum(map(bool, ways)) < 2 or _is_known_when_compiled(graph, statement.condition):
             continue
         meetings = [
@@ -117,7 +118,7 @@ def _meetings_at(project: Project, unit: CUnit, site: Site) -> set[Meeting]:
         place, home = place_of(callee), unit_of(callee)
         if place not in known:
             known[place] = set()  # for one that calls itself
-            inner = (each for each in home.derived(_sites, project) if callee.span.holds(each.start))
+            inner = within(home.derived(_sites, project), callee.span)
             known[place] = set().union(*(_meetings_at(project, home, each) for each in inner))
         found |= known[place]
     return found

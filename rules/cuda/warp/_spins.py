@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from porter.analysis.device.calls import CallGraph, Routine, expressions_in, routine_at
 from porter.analysis.device.linkage import Place, place_of
+from porter.analysis.device.sites import within
 from porter.analysis.device.threads import WAVEFRONT, groups_of, runs_of
 from porter.analysis.device.variables import uses_of
 from porter.frontends.c.lexer import word_before
@@ -108,7 +109,7 @@ def _loop_around(node: Node) -> Statement | None:
 def _polls_in(project: Project, body: Node, loop: Statement | None) -> Iterator[_Poll]:
     """Of a loop or of a routine that it calls, less those of the loops inside."""
     graph, unit = call_graph_of(project), unit_of(body)
-    for site in (each for each in unit.derived(_sites, project) if body.span.holds(each.start)):
+    for site in within(unit.derived(_sites, project), body.span):
         expression = syntax_of(unit).expression_at(site.start)
         if not expression or getattr(_loop_around(expression), "start", None) != getattr(loop, "start", None):
             continue
