@@ -109,3 +109,11 @@ def test_a_temporary_that_only_some_builds_declare_can_be_private(tree):
     assert "private(t)" in tree.ported("a.F90", start + loop + loop + "end\n")
     for macro in ("-DA", "-UA"):
         run(require(GCC / "bin/gfortran"), "-fopenmp", "-fsyntax-only", macro, "a.F90")
+
+
+def test_a_managed_attribute_on_a_line_of_its_own_and_random_numbers(tree):
+    declaration = "real, &\n  !@cuf managed, &\n  allocatable :: x(:)\n"
+    tree.write("a.f90", f"program p\n!@cuf use curand_device\n{declaration}allocate(x(2))\nend\n")
+    tree.port()
+    run(require(GCC / "bin/gfortran"), "-fsyntax-only", "a.f90")
+    run(GCC / "bin/gfortran", "-fopenmp", "-fsyntax-only", "porter_cuda.f90", "a.f90")

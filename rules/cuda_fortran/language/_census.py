@@ -25,6 +25,7 @@ _SIGNS = [
 ]
 _MOVED_ATTRIBUTE = re.compile(r"!@(?:device|managed|constant)\b")
 _HOST_THREADS = re.compile(r"\$omp\s+parallel(?! do simd| do private\(thread\b)")
+_BEHIND_ARROW = re.compile(r"=>[ \t\r]*(?:&[^\n]*\n\s*&?\s*|\n     \S\s*)?(\w+)")
 _ANCESTOR = re.compile(r"submodule\s*\(\s*(\w+)")
 _ALLOCATION = re.compile(r"(?<!\w)allocate\s*\(")
 _PLACED = {"device", "constant", "managed", "unified"}
@@ -63,9 +64,9 @@ class Census:
     def names(self) -> set[str]:
         """Whatever may name device or managed data somewhere."""
         names = {name for _, _, name, _ in self._declarations}
-        users = [unit for unit in self.units if "=>" in unit.text] if names else []
+        users = [(unit, set(_BEHIND_ARROW.findall(unit.lower_text))) for unit in self.units] if names else []
         while True:
-            uses = (use for unit in users if not names.isdisjoint(unit.words) for use in unit.use_statements)
+            uses = (use for unit, originals in users if names & originals for use in unit.use_statements)
             renamed = {local for use in uses for local, original in use.names.items() if original in names}
             if renamed <= names:
                 return names

@@ -1,5 +1,6 @@
 """Takes the memory attributes out of declarations. Those that host code must respect move into comments."""
 
+import re
 from collections.abc import Iterator
 
 from porter.frontends.fortran import cuda
@@ -17,6 +18,7 @@ from .change import Change, not_ported
 from .file import File
 
 KEPT = "!@porter"
+_ALONE_ON_ITS_LINE = re.compile(r"(?i)\s*(?:!@cuf\s*)?&?\s*\w+\s*,\s*&\s*")
 _REMEMBERED = {"device": "device", "constant": "constant", "managed": "managed", "unified": "managed"}
 
 
@@ -74,7 +76,11 @@ def has_indirect_components(kind: Type, depth: int = 0) -> bool:
 
 def _port_declaration(change: Change, attribute: cuda.MemoryAttribute, memory: str, names: list[str]) -> None:
     unit, end = change.file.unit, attribute.statement.end
-    change.remove(attribute.span)
+    line = unit.line_at(attribute.span.end - 1)
+    if not unit.form.fixed and _ALONE_ON_ITS_LINE.fullmatch(unit.text, *line):
+        change.edits.append(Edit(*line, ""))  # the comma before it is every build's
+    else:
+        change.remove(attribute.span)
     rest = Span(end, unit.line_at(end - 1).end)
     has_sequence_field = unit.form.fixed and unit.text[slice(*rest)].strip()
     if memory and (unit.joined[slice(*rest)].strip() or has_sequence_field):

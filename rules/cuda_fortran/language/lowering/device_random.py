@@ -12,6 +12,7 @@ from porter.vendors.fortran_names import is_vendors
 from .. import _codes as codes
 from .change import Change, not_ported
 from .file import File
+from .unified_memory import is_unified
 
 SUPPLIED = re.compile(r"curand_(?:init|(?:uniform|normal)(?:_double)?)")
 _MODULE, _SECTION = "porter_device_random", "cuda_fortran/random"
@@ -29,6 +30,8 @@ def port_device_random(file: File) -> Iterator[Finding]:
         if (is_nvidias or use.module == _MODULE) and file.is_to_port(start):
             change = Change(file, start, use.module)
             change.needs.append(_SECTION)
+            if is_unified(file):
+                change.needs.append(f"{_SECTION}:  !$omp requires unified_shared_memory\n")
             if is_nvidias:
                 name = unit.joined.index(use.module, start + len("use"))
                 change.substitute(Span(name, name + len(use.module)), _MODULE)

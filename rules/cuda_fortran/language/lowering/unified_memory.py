@@ -21,6 +21,7 @@ from .file import File
 _MODULE = "porter_unified_memory"
 _SECTION = "cuda_fortran/unified"
 _SUBJECT = "managed data"
+_GENERATOR = re.compile(r"use\s+(?:curand_device|openacc_curand|porter_device_random)\b")
 _MANAGED_FLAG = re.compile(r"-gpu=\S*\b(?:managed|unified)")
 
 
@@ -48,6 +49,10 @@ def require_unified_memory(file: File) -> Iterator[Finding]:
     yield codes.MANAGED.at(unit, offset, message, edits, needs=[_SECTION], severity=severity, subject=_SUBJECT)
 
 
+def is_unified(file: File) -> bool:
+    return file.unit.path in file.project.shared(_unified_files, file.census)
+
+
 def _may_have_device_constructs(file: File) -> bool:
     parts = [file.unit, *file.project.shared(Finder).all_included(file.unit)]
     names = {*file.census.names, *file.census.components, "acc"}
@@ -63,7 +68,9 @@ def _unified_files(project: Project, census: Census) -> set[str]:
     if not has_flag and not census.managed_at:
         return set()
     programs = [unit for unit in census.units if any(each.kind == "program" for each in scopes_of(unit).file.children)]
-    if has_flag or len(programs) <= 1:
+    # The support file's generator is device code that all programs share.
+    shares_generator = any(_GENERATOR.search(unit.lower_text) for unit in census.showing)
+    if has_flag or shares_generator or len(programs) <= 1:
         return {unit.path for unit in census.units}
     trees = [_reached(each, project, census) for each in programs]
     found = set(census.managed_at) | ({unit.path for unit in census.units} - set().union(*trees))

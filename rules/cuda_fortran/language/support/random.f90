@@ -12,6 +12,7 @@ module porter_device_random
   interface curand_init
     module procedure start, start_long_seed, start_short
   end interface curand_init
+! porter: end of lines
 contains
   integer(int64) function absorbed(hash, word)
     integer(int64), value :: hash, word

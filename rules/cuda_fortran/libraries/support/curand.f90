@@ -16,6 +16,7 @@ module porter_curand
   end type curandGenerator
   interface curandGenerate
     module procedure porter_generate_bits, porter_generate_uniform, curandGenerateUniformDouble
+    module procedure porter_generate_normal, curandGenerateNormalDouble
   end interface
   interface curandGenerateUniform
     module procedure porter_generate_uniform, curandGenerateUniformDouble
