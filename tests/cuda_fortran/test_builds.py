@@ -69,7 +69,7 @@ def test_the_suffix_alone_asks_for_the_gpu(tree):
     tree.write("a.cuf", "integer, device :: a(3)\na = 2\n!@cuf print *, sum(a)\nend\n")
     tree.write("Makefile", b"a: a.cuf\n\tnvfortran -o $@ $<\n")
     tree.port()
-    run("make", "HIP_PLATFORM=amd", "OFFLOAD_FC=gfortran", "OFFLOAD_FLAGS=-fopenmp")
+    run("make", "HIP_PLATFORM=amd", "OFFLOAD_FC=gfortran", "OFFLOAD_FLAGS=-fopenmp -foffload=disable")
     assert run("./a").split() == ["6"]
 
 

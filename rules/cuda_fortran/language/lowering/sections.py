@@ -40,7 +40,12 @@ def move_of(file: File, datum: Datum, directive: str) -> Move:
     item = datum.part if is_picked(file, datum) else datum.holder
     if item is datum.part and datum.part.symbol and "assumed_size" in datum.part.symbol.attributes:
         raise CannotPortError(f"the size of `{datum.part.name}` is not known; give its bounds", item.span.start)
-    return Move(directive, file.text(item), datum.guard)
+    text = file.text(item)
+    if isinstance(item, Element) and not any(isinstance(each, Section) for each in item.subscripts):
+        # flang 22 takes the wrong element of an allocatable array, and gfortran 12 the wrong size, but not a section.
+        first, *others = map(file.text, item.subscripts)
+        text = f"{file.text(item.base)}({', '.join([f'{first}:{first}', *others])})"
+    return Move(directive, text, datum.guard)
 
 
 def is_picked(file: File, datum: Datum) -> bool:
