@@ -117,3 +117,16 @@ def test_a_managed_attribute_on_a_line_of_its_own_and_random_numbers(tree):
     tree.port()
     run(require(GCC / "bin/gfortran"), "-fsyntax-only", "a.f90")
     run(GCC / "bin/gfortran", "-fopenmp", "-fsyntax-only", "porter_cuda.f90", "a.f90")
+
+
+def test_a_heading_that_ends_in_a_conditional(tree):
+    heading = "module &\n#ifdef _CUDA\n  on_gpu\n#else\n  on_cpu\n#endif\n"
+    tree.write("a.F90", heading + "real, allocatable :: x(:)\n!@cuf attributes(managed) :: x\nend module\n")
+    tree.port()
+    run(require(GCC / "bin/gfortran"), "-fopenmp", "-fsyntax-only", "porter_cuda.f90", "a.F90")
+
+
+def test_no_kernel_is_put_beside_a_polymorphic_call(tree):
+    module = "module m\ntype t\ncontains\nprocedure :: s\nend type\nreal, device :: x_d(4, 4, 2)\ncontains\n"
+    procedure = "recursive subroutine s(self)\nclass(t) :: self\nreal :: x(4)\nx = x_d(1, :, 2)\ncall self%s()\nend\n"
+    assert "update from(x_d(:, :, 2))" in tree.ported("a.f90", module + procedure + "end module\n")

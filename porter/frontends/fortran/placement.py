@@ -13,6 +13,10 @@ def use_point(unit: FortranUnit, offset: int) -> int:
 
 def _use_point(unit: FortranUnit, scope: Scope) -> int:
     if scope.parent:
+        heading = unit.statements[scope.first]
+        for conditional in unit.nesting.around(heading.end - 1) if unit.directives else ():
+            if conditional.span.start > heading.start:  # it chooses how the heading ends
+                return conditional.span.end
         return _behind(unit, scope, scope.first, _next_own(unit, scope, scope.first))
     first = unit.statements[scope.own[0]].start if scope.own else len(unit.text)
     return min([first, *(each.span.start for each in unit.nesting.around(first))])

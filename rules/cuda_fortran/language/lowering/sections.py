@@ -17,6 +17,7 @@ from .moves import TO_HOST, Move
 from .regions import PARALLEL_LOOP
 
 BUFFER = "packed"
+_BOUND_CALL = re.compile(r"\bcall\s+\w+\s*%")
 
 
 def has_gaps(file: File, datum: Datum, surely: bool = False) -> bool:
@@ -46,6 +47,22 @@ def move_of(file: File, datum: Datum, directive: str) -> Move:
         first, *others = map(file.text, item.subscripts)
         text = f"{file.text(item.base)}({', '.join([f'{first}:{first}', *others])})"
     return Move(directive, text, datum.guard)
+
+
+def can_hold_kernels(file: File, offset: int) -> bool:
+    """flang 22 cannot compile a procedure that has both a kernel and a call through a polymorphic object."""
+    if "class" not in file.unit.words:
+        return True
+    return not _BOUND_CALL.search(file.unit.joined, *file.scopes.at(offset).program_unit.span)
+
+
+def fetch_with_gaps(file: File, datum: Datum) -> Move:
+    """Fetches the least contiguous part that holds a section. The host's copy has room for what lies between."""
+    assert isinstance(datum.holder, Element)
+    subscripts = datum.holder.subscripts
+    last = max(number for number, each in enumerate(subscripts) if isinstance(each, Section))
+    texts = [":" if number <= last else file.text(each) for number, each in enumerate(subscripts)]
+    return Move(TO_HOST, f"{file.text(datum.part)}({', '.join(texts)})", datum.guard)
 
 
 def is_picked(file: File, datum: Datum) -> bool:

@@ -23,7 +23,7 @@ from .launches import kernel_of, port_launch
 from .lifetimes import device_components
 from .moves import RELEASE, RENEW, TO_DEVICE, TO_HOST, Move, directives, entering, not_yet
 from .runtime import need_for
-from .sections import declares_buffer, has_gaps, is_picked, move_of, through_buffer
+from .sections import can_hold_kernels, declares_buffer, fetch_with_gaps, has_gaps, is_picked, move_of, through_buffer
 
 
 class HostStatement:
@@ -173,6 +173,12 @@ class HostStatement:
         data = list({plain(file.text(each.holder)): each for each in data}.values())
         apart = [each for each in data if has_gaps(file, each) and not is_picked(file, each)]
         moves = [move_of(file, each, directive) for each in data if each not in apart]
+        if apart and not is_behind and not can_hold_kernels(file, statement.start):
+            wide = [each for each in apart if each.part.symbol and "assumed_size" not in each.part.symbol.attributes]
+            apart = [each for each in apart if each not in wide]
+            for datum in wide:
+                moves.append(fetch_with_gaps(file, datum))
+                self._change.remark(f"the gaps of `{file.text(datum.holder)}` move too; pack it in another procedure")
         lines = directives(file, not_yet(file, moves, statement, is_behind))
         index = file.unit.statement_index(statement.start) + (1 if is_behind else -1)
         neighbours = file.unit.statements[index : index + 1] if apart else []
