@@ -141,8 +141,7 @@ def test_header_style_asks_nothing_of_an_nvidia_users_old_cmake(tree):
 
 def test_findcuda_takes_the_kind_of_library_after_its_sources(tree, on_amd):
     tree.write("k.cu", KERNEL)
-    lines = "project(a CXX)\nfind_package(CUDA)\nCUDA_ADD_LIBRARY(a k.cu SHARED)\n"
-    tree.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.10)\n{lines}")
+    tree.write("CMakeLists.txt", "project(a CXX)\nfind_package(CUDA)\nCUDA_ADD_LIBRARY(a k.cu SHARED)\n")
     tree.port()
     assert "-Da_EXPORTS" in configure(on_amd)["k.cu"]
 

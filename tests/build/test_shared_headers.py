@@ -64,3 +64,17 @@ def test_macros_for_one_generation_follow_the_functions_that_use_them(tree, on_a
     tree.write("k.cu", lines)
     build(tree, on_amd, "nvcc -c k.cu")
     assert (tree.root / "k.o").exists()
+
+
+def test_scaling_that_returns_nothing_and_a_head_in_a_macro(tree, on_amd):
+    lines = """
+        #include <utility>
+        __device__ void operator*=(float2 &a, const float2 &b) { a.x *= b.x, a.y *= b.y; }
+        __device__ void operator*=(float2 &a, const float &b) { a.x *= b, a.y *= b; }
+        #define HEAD template <class T> __device__ decltype(std::declval<T>().x)
+        HEAD first(T v) { return v.x; }
+        __global__ void k(float2 *v, double s) { *v *= s; v->y = first(*v); }
+    """
+    tree.write("k.cu", lines)
+    build(tree, on_amd, "nvcc -c k.cu")
+    assert (tree.root / "k.o").exists()

@@ -6,6 +6,7 @@ from porter.frontends.c import lexer
 from porter.frontends.c.syntax.tree import syntax_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rule, Severity
+from porter.ir.source import words_in
 from porter.project.c_names import names_in
 from porter.vendors.execution_spaces import Space, space_of
 from porter.vendors.names import is_gpu_source
@@ -31,7 +32,12 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for site in unit.uses({"declval"}) if is_gpu_source(unit, project) else ():
         function = syntax_of(unit).function_at(site.start)
         qualifiers, start = lexer.qualifiers_before(unit.code, site.start)
-        if function and qualifiers in ((), ("std",), ("", "std")):
+        directive = unit.directive_at(site.start)
+        # A macro may hold only the head of a device function.
+        if directive and qualifiers[-1:] == ("std",) and "__device__" in words_in(unit.code[slice(*directive.line)]):
+            edit = Edit(start, site.end, "porter_declval")
+            yield DECLVAL.at(unit, site.start, "declval -> porter_declval", [edit], needs=_NEEDS, subject=site.name)
+        elif function and qualifiers in ((), ("std",), ("", "std")):
             names = names_in(unit, project)
             is_own = names.find(qualifiers, site.name, function)
             if space_of(function, names) in (Space.DEVICE, Space.KERNEL) and not is_own:

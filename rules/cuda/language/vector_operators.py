@@ -98,6 +98,8 @@ def _differs_for_numbers(types: Types, function: Declared, symbol: str, side: in
     options = types.possible(number)
     if not function.body or not options or not all(each.is_number for each in options):
         return False
+    if symbol.endswith("=") and function.type.name == "void":
+        return True  # HIP's returns what the project's operator on two vectors does, which may be nothing
     if symbol in ("*", "*=") or (symbol in ("/", "/=") and side == 0):
         return False  # scaling means one thing, however it is written
     body = "".join(function.body.text.split())
