@@ -102,9 +102,9 @@ def _device_bodies(unit: CUnit, project: Project) -> dict[str, list[Span]]:
 
 
 def _name_in(head: str) -> str:
-    """The first that parentheses follow, other than an attribute."""
+    """The first that parentheses follow, other than an attribute, or an overload of an intrinsic or its stand-in."""
     names = (match[1] for match in re.finditer(r"\b(\w+)\s*\(", head))
-    return next((name for name in names if not name.startswith("__") and not name.isupper()), "")
+    return next((name for name in names if not name.startswith(("__", "porter_")) and not name.isupper()), "")
 
 
 def _virtual_names(project: Project) -> set[str]:
