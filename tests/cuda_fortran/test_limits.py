@@ -16,6 +16,7 @@ REFUSED = {
     "uneven barrier": KERNEL.format("do i = 1, threadIdx%x\n  call syncthreads()\nend do"),
     "goto": KERNEL.format("10 call syncthreads()\nif (x(1) > 0) goto 10"),
     "launch from the device": KERNEL.format("call k<<<1, 1>>>(x)"),
+    "thread group": KERNEL.format("type(thread_group) :: g\ng = this_thread_block()"),
     "grid barrier": KERNEL.replace("global", "grid_global").format("x(1) = 0"),
     "unknown kernel": HOST.format("call elsewhere<<<1, 64>>>(x)"),
     "unknown clause": HOST.format("!$cuf kernel do <<<*, *>>> tiled\ndo i = 1, n\n  x(i) = 0\nend do"),

@@ -19,10 +19,8 @@ if TYPE_CHECKING:
 def goes_to_cuda_fortran(variable: Variable, body: Span, unit: FortranUnit, semantics: FortranSemantics) -> bool:
     """Whether a `host_data` construct hands a variable to kernels, or to procedures that declare it `device`."""
     name = variable.parts[-1].name.lower()
-    takers = set()
-    for statement in unit.statements[slice(*map(unit.statement_index, body))]:
-        if "<<<" in statement.code and name in words_in(statement.code):
-            takers.add(True)
+    statements = unit.statements[slice(*map(unit.statement_index, body))]
+    takers = {True for each in statements if "<<<" in each.code and name in words_in(each.code)}
     for call in (each for each in walk(*semantics.statements_in(body)) if isinstance(each, Call)):
         statement = unit.statement_at(call.span.start)
         if statement and "<<<" not in statement.code and not library.is_inquiry(call):

@@ -29,8 +29,8 @@ def main() -> None:
             programs[f"hand{number}"] = [f"hand{number}.f90"]
         subprocess.run([*compilers[".c"], "-c", HERE.with_name("warm_up.c")], cwd=tree, check=True)
         for name, sources in programs.items():
-            command = [*compilers[".f90"], "timing.f90", *sources, "warm_up.o", "-Wl,--wrap=main", "-o", folder / name]
-            subprocess.run(command, cwd=tree, check=True)
+            command = [*compilers[".f90"], "timing.f90", *sources, "warm_up.o", "-Wl,--wrap=main"]
+            subprocess.run([*command, "-o", str(folder / name)], cwd=tree, check=True)
 
 
 if __name__ == "__main__":

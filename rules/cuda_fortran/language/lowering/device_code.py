@@ -21,7 +21,7 @@ _OF_A_WARP = (
 _LACKING = [
     (re.compile(_OF_A_WARP), "works on a warp, and OpenMP has none; write the kernel in HIP C++"),
     (
-        re.compile(r"this_(?:grid|cluster|warp)|cluster_map\w+|pipeline(?:memcpyasync|commit|waitprior)"),
+        re.compile(r"this_(?:grid|cluster|warp|thread_block)|cluster_map\w+|pipeline(?:memcpyasync|commit|waitprior)"),
         "has no counterpart in OpenMP",
     ),
     (
