@@ -16,7 +16,7 @@ from tests.trace.tracing import Program, compare
 SOLVER = """
 #include <stdlib.h>
 #include <unistd.h>
-#define N 20000
+#define N 10000
 static double number(const char *name, double otherwise) { return getenv(name) ? atof(getenv(name)) : otherwise; }
 
 int main(void) {
@@ -78,6 +78,15 @@ def test_a_fault_in_a_step_without_summaries_is_found_later_and_then_by_choosing
     assert "PORTER_TRACE_STEPS" in first.hints[0]
     chosen = {"PORTER_TRACE_STEPS": "36-40"}
     assert compare(solver.run(**chosen), solver.run(**chosen, **fault)).first.port.step == 37
+
+
+def test_a_dear_region_has_fewer_summaries_but_of_the_same_steps(tmp_path, reference):
+    def steps_in(trace):
+        events = read_trace(f"{trace}/rank-0.trace").threads[1]
+        return {event.step for event in events if event.data is not None}
+
+    large = Program(tmp_path, {"solver.c": SOLVER.replace("N 10000", "N 100000")}).traced().built()
+    assert {1, 2, 4, 8, 16, 32} == steps_in(large.run()) < steps_in(reference)
 
 
 def test_nans_differ(solver, reference):

@@ -71,7 +71,8 @@ def _series(comparison: Comparison) -> list[Series]:
         beyond = min((each.position for each in observations if each.is_beyond_tolerance), default=math.inf)
         return not any(each is first for each in observations), beyond, -max(each.size for each in observations)
 
-    return sorted(found.items(), key=order)[: len(_COLOURS)]
+    ordered = sorted(found.items(), key=order)[: len(_COLOURS)]
+    return [series for series in ordered if any(each.size for each in series[1])] or ordered[:1]
 
 
 def _plot(series: list[Series], comparison: Comparison) -> Iterator[str]:
@@ -91,7 +92,7 @@ def _plot(series: list[Series], comparison: Comparison) -> Iterator[str]:
         yield f'<text x="{_LEFT - 8}" y="{y + 4}" text-anchor="end">{label}</text>'
     for position in sorted({round(last * fifth / 5) for fifth in range(6)}):
         yield f'<text x="{x_of(position)}" y="{_HEIGHT - _MARGIN + 18}" text-anchor="middle">{position:,}</text>'
-    yield f'<text x="{x_of(last / 2)}" y="{_HEIGHT - 2}" text-anchor="middle">launches of the reference</text>'
+    yield f'<text x="{x_of(last / 2)}" y="{_HEIGHT - 2}" text-anchor="middle">launches and transfers</text>'
     for (_, observations), colour in reversed(list(zip(series, _COLOURS, strict=False))):
         # One point for each column of the plot is enough, however long the run.
         columns = {round(x_of(each.position)): each for each in sorted(observations, key=lambda each: each.size)}

@@ -157,5 +157,7 @@ class ThreadComparison:
 
 def _in_values(observation: Observation, *hints: str) -> Difference:
     _, reference, port, variable, *_ = observation
-    message = f"{variable} differs by {observation.size:.1e} in its {observation.statistic}"
+    message = f"{variable} differs by {observation.size:.1e}"
+    if observation.expected.elements > 1:
+        message += f" in its {observation.statistic}"
     return Difference(Cause.VALUES, message, observation.position, reference, port, variable, observation, hints)

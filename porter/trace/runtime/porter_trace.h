@@ -40,7 +40,7 @@ struct porter_trace_file {
 };
 PORTER_TRACE_SHARED struct porter_trace_file porter_trace_state;
 struct porter_trace_tally {
-  porter_trace_word site, steps, cost; /* of its dearest launch, in values summarised */
+  porter_trace_word site, steps, cost; /* of its dearest launch, in values summarised on a GPU */
 };
 PORTER_TRACE_SHARED struct porter_trace_tally porter_trace_tallies[PORTER_TRACE_MOST_SITES];
 PORTER_TRACE_SHARED int porter_trace_busy;
@@ -269,6 +269,7 @@ PORTER_TRACE_FUNCTION void porter_trace_add_on_host(struct porter_trace_summary 
       PORTER_TRACE_ADD(values.start + PORTER_TRACE_OFFSET(each, values.width, values.stride, bytes), values.type, before + each)
   PORTER_TRACE_KEEP_SUMS(summary);
   summary->count += values.count;
+  porter_trace_cost += 1024 * values.count; /* a core is that much slower than a GPU */
 }
 
 PORTER_TRACE_FUNCTION void porter_trace_put_summary(int variable, struct porter_trace_summary summary) {

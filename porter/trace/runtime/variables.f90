@@ -182,6 +182,6 @@
     case default
       sums%code = 0
     end select
-    cost = cost + sums%elements + 2**20
+    cost = cost + sums%elements * merge(1, 1025, there) + 2**20
     call put(data_record, int(variable, word), transfer(sums, [0_word]))
   end subroutine
