@@ -25,7 +25,9 @@ def compare_runs(reference: str, port: str, second_reference: str | None, option
             part.first = part.first._replace(rank=rank)
         _merge(whole, part)
     if not (whole.first or whole.summaries):
-        reason = next((each for each in whole.notes if "not compared" in each), "they hold no summaries of the same steps")
+        reason = next(
+            (each for each in whole.notes if "not compared" in each), "they hold no summaries of the same steps"
+        )
         raise PorterError(f"nothing in {reference} and {port} could be compared: {reason}")
     return whole
 
