@@ -34,8 +34,8 @@ def port(tree, name, **settings):
         ("halos.f90", 14, []),
         ("module_data.f90", 5, []),
         ("nested_types.f90", 1, []),
-        ("private_data.f90", 2, []),
-        ("two_builds.F90", 2, []),
+        ("private_data.f90", 2, ["ACC820"]),
+        ("two_builds.F90", 2, ["ACC825"]),
         ("whole_gpu.f90", 7, []),
     ],
 )
@@ -152,3 +152,25 @@ def test_an_assignment_that_may_allocate_a_declared_array(tree, body, severities
 def test_a_malformed_statement_is_passed_over_or_stops_the_build(tree, declaration, statement, outcome):
     region = f"!$acc parallel loop\ndo j = 1, 9\n{statement}\nend do\n"
     assert outcome in tree.ported("s.F90", f"subroutine s\nreal :: a(9)\n{declaration}\n{region}end\n")
+
+
+def test_update_of_one_element_moves_that_element(tree):
+    source = tree.write(
+        "element.f90",
+        """
+        type box
+          integer, allocatable :: b(:, :)
+        end type
+        type(box) :: s
+        integer, allocatable :: a(:, :)
+        allocate(a(6, 6), s%b(6, 6), source=1)
+        !$acc enter data copyin(a, s, s%b)
+        a = 0; s%b = 0
+        !$acc update self(a(2, 3), s%b(4, 5))
+        if (a(2, 3) /= 1 .or. sum(a) /= 1 .or. s%b(4, 5) /= 1 .or. sum(s%b) /= 1) error stop
+        end
+        """,
+    )
+    tree.port()
+    assert "from(a(2:2, 3)" in source.read_text()
+    run_openmp(source)

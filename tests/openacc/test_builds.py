@@ -125,3 +125,13 @@ def test_cmake_defines_the_offload_macro_behind_the_whole_switch(tree):
     )
     tree.port()
     assert "set(F -acc=gpu -DPORTER_OFFLOAD -O2)" in tree.read("CMakeLists.txt")
+
+
+def test_cmake_keeps_the_precision_that_nvidias_compiler_was_given(tree):
+    tree.write("src/main.f90", COUNTS_THREADS + "end\n")
+    tree.write("CMakeLists.txt", "project(p Fortran)\nadd_compile_options(-acc)\nadd_subdirectory(src)\n")
+    kinds = 'if(CMAKE_Fortran_COMPILER_ID STREQUAL "NVHPC")\nset(KINDS "-r8")\nendif()\n'
+    tree.write("src/CMakeLists.txt", kinds + "add_executable(p main.f90)\ntarget_compile_options(p PRIVATE ${KINDS})\n")
+    tree.port()
+    ported = tree.read("src/CMakeLists.txt")
+    assert 'MATCHES "Flang|Cray") OR (' in ported and "porter_translate_flags(KINDS)" in ported

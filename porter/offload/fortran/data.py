@@ -14,7 +14,7 @@ from porter.offload import codes
 from porter.offload.compute.extents import extent_used, spelled
 from porter.offload.directives.variables import Variable, parse_variable
 from porter.offload.fortran.derived_types import items_for, takes_no_components, update_through_owner
-from porter.offload.fortran.sections import mapped_section, packed_update
+from porter.offload.fortran.sections import element_as_section, mapped_section, packed_update
 from porter.offload.fortran.writing import within
 from porter.offload.lowering.dialect import Item, omp
 from porter.offload.lowering.maps import STRUCTURED, condition_of
@@ -43,6 +43,8 @@ def items(variable: Variable, kind: str, unit: FortranUnit, out: Rewrite) -> lis
     if variable.subscripts and out.directive.name != "update":
         kind, text = mapped_section(variable, symbol, kind, unit, out)[:2]
         variable = variable._replace(text=text)
+    if symbol and not is_object and not any(symbol.type.extents):
+        variable = element_as_section(variable)
     return items_for(variable, symbol, kind, out) if variable.is_member or is_object else [Item(kind, variable.text)]
 
 

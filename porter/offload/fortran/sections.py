@@ -77,6 +77,15 @@ def mapped_section(variable: Variable, symbol: Symbol | None, kind: str, unit: F
     return Item(kind, section.widened(variable.base))
 
 
+def element_as_section(variable: Variable) -> Variable:
+    """flang 22 takes the wrong element of an array that has a descriptor and several dimensions."""
+    triplets = _Section(variable, ()).triplets
+    if len(triplets) < 2 or any(len(each) > 1 for each in triplets):
+        return variable
+    first, *others = (each[0] for each in triplets)
+    return parse_variable(f"{variable.base}({', '.join([f'{first}:{first}', *others])})")
+
+
 def packed_update(variable: Variable, kind: str, unit: FortranUnit, out: Rewrite) -> list[Line]:
     """Moves a section through a buffer. Nothing, if a plain `target update` serves."""
     symbol = out.dialect.symbol_of(variable, out.construct.offset)

@@ -14,7 +14,7 @@ from porter.vendors.project import Project
 from ._project import commands_to_port, fix, line_after, only_for_nvidia, through_porter
 
 TRIGGERS = {"OpenACC*", "acc", "fopenacc", "hacc", "ta", "mp", "Minfo", "nvc", "nvfortran", "pgcc", "pgc", "pgf*"}
-TRIGGERS |= {"cuda*", "Mcuda*", "cuf", "CUF"}
+TRIGGERS |= {"cuda*", "Mcuda*", "cuf", "CUF", "r8", "Mr8", "i8"}
 
 OFFLOAD = Rule(
     "CMAKE111",
@@ -39,6 +39,8 @@ FLAG = Rule(
 _COMPILER = re.compile(r"CMAKE_(?:C|CXX|Fortran)_COMPILER")
 _TESTS_FOR_NVHPC = re.compile(r"COMPILER.*(?:NVHPC|PGI|nvc|nvfortran|pgf|pgc)")
 _TESTS_FOR_GCC = re.compile(r"COMPILER.*GNU")
+_SETS_KINDS = re.compile(r"(?<![\w-])-(?:M?r8|i8)\b")
+_AMD_FORTRAN = '(ON_AMD AND CMAKE_Fortran_COMPILER_ID MATCHES "Flang|Cray")'
 _TAKE_FLAGS = re.compile(
     r"set(?:_\w+)?|list|string|(?:add|target)_(?:compile_options|link_\w+|definitions)|link_libraries"
 )
@@ -48,6 +50,7 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
     wanted = (
         TURNS_ON_OFFLOAD.search(unit.text)
         or ONLY_NVHPC.search(unit.text)
+        or (_SETS_KINDS.search(unit.text) and _TESTS_FOR_NVHPC.search(unit.text))
         or re.search(r"OpenACC|\.(?:cuf|CUF)\b", unit.text)
     )
     if not (wanted or any(map(NVHPC.fullmatch, unit.words))) or not project.shared(BuildNeeds).wants_offload:
@@ -87,9 +90,11 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
             yield from _doubtful_flags(unit, command)
         elif use.was_cuda_fortran and any(value.lower().endswith(".cuf") for value in command.values):
             yield offload(command, "a .cuf file is compiled as Fortran with OpenMP offload", [])
-    for test in _compiler_tests(commands):
+    conditions = {test.span: (test, _AMD_FORTRAN) for test in _tests_for_kinds(unit, commands)}
+    conditions |= {test.span: (test, "ON_AMD") for test in _compiler_tests(commands)}
+    for test, condition in conditions.values():
         edits = [
-            Edit.insert(test.arguments[0].span.start, "ON_AMD OR ("),
+            Edit.insert(test.arguments[0].span.start, f"{condition} OR ("),
             Edit.insert(test.arguments[-1].span.end, ")"),
         ]
         yield offload(test, "the AMD build takes this branch, with its flags translated", edits)
@@ -160,3 +165,17 @@ def _compiler_tests(commands: list[Command]) -> list[Command]:
         if tests := [block for block in guards.values() if pattern.search(" ".join(block.values))]:
             return [test for test in tests if test.first not in ("ON_AMD", "NOT")]
     return []
+
+
+def _tests_for_kinds(unit: Source, commands: list[Command]) -> list[Command]:
+    """The branches that widen `real` or `integer` for NVHPC, in a file that knows neither of AMD's compilers."""
+    if re.search(r"Flang|Cray", unit.text):
+        return []
+    return [
+        block
+        for command in commands
+        if _SETS_KINDS.search(" ".join(command.values))
+        for block in command.blocks
+        if block.name in ("if", "elseif") and block.first not in ("ON_AMD", "NOT")
+        if _TESTS_FOR_NVHPC.search(" ".join(block.values))
+    ]
