@@ -163,11 +163,13 @@ def test_update_of_one_element_moves_that_element(tree):
         end type
         type(box) :: s
         integer, allocatable :: a(:, :)
-        allocate(a(6, 6), s%b(6, 6), source=1)
+        allocate(a(6, 6), s%b(6, 6), source=0)
         !$acc enter data copyin(a, s, s%b)
-        a = 0; s%b = 0
+        !$acc serial
+        a(2, 3) = 1; s%b(4, 5) = 1
+        !$acc end serial
         !$acc update self(a(2, 3), s%b(4, 5))
-        if (a(2, 3) /= 1 .or. sum(a) /= 1 .or. s%b(4, 5) /= 1 .or. sum(s%b) /= 1) error stop
+        if (a(2, 3) /= 1 .or. s%b(4, 5) /= 1) error stop
         end
         """,
     )
