@@ -86,6 +86,8 @@ function(porter_offload target)
       set(flags --offload-arch=${OFFLOAD_ARCH} -fopenmp-version=52)
       if(id MATCHES "Clang")
         list(APPEND flags -Wno-unused-command-line-argument)
+        # NVHPC takes `x.template f(...)`, at which clang stops from version 19 on.
+        list(APPEND flags -Wno-unknown-warning-option -Wno-missing-template-arg-list-after-template-kw)
       endif()
       set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:${language}>:${flags}>")
       set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "$<$<LINK_LANGUAGE:${language}>:${flags}>")
