@@ -1,3 +1,3 @@
-"""Ports CUDA and OpenACC codes to AMD GPUs."""
+"""Ports CUDA, CUDA Fortran and OpenACC codes to AMD GPUs."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
