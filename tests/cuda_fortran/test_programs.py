@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import Tree
 from tests.openmp import run_openmp
 
 PROGRAMS = sorted(Path(__file__).with_name("programs").glob("*.F90"))
@@ -35,24 +34,13 @@ end
 """
 
 
-@pytest.fixture(scope="module")
-def ported(tmp_path_factory):
-    tree = Tree(tmp_path_factory.mktemp("programs"))
-    for program in PROGRAMS:
-        shutil.copy(program, tree.root)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(tree.root)
-        return tree, tree.port()
-
-
-def test_nothing_is_left_to_do_by_hand(ported):
-    assert [finding for finding in ported[1] if finding.severity == "manual"] == []
-
-
 @pytest.mark.parametrize("is_managed", [False, True], ids=["separate memories", "unified memory"])
-def test_programs_pass_their_own_checks(ported, is_managed):
-    tree = ported[0]
-    names = [each.stem for each in PROGRAMS if each.stem.startswith("managed") == is_managed]
+def test_programs_pass_their_own_checks(tree, is_managed):
+    programs = [each for each in PROGRAMS if each.stem.startswith("managed") == is_managed]
+    for program in programs:
+        shutil.copy(program, tree.root)
+    assert [finding for finding in tree.port() if finding.severity == "manual"] == []
+    names = [each.stem for each in programs]
     texts = [tree.read(f"{name}.F90") for name in names]
     assert {"porter_unified_memory" in text for text in texts} == {is_managed}
     cases = "\n".join(f"case ('{name}')\ncall {name}" for name in names)
