@@ -85,7 +85,8 @@ def _inclusion(unit: Source, project: Project, support: str) -> list[Edit]:
         f'include("${{CMAKE_CURRENT_LIST_DIR}}/{path}")  # -DHIP_PLATFORM=amd or nvidia chooses the vendor\n'
     )
     is_top = any(command.name == "project" for command in commands) and os.path.dirname(unit.path) in ("", project.root)
-    if is_top and not any(command.name == "cmake_minimum_required" for command in commands):
+    names = [command.name for command in commands]
+    if is_top and "cmake_minimum_required" not in names[: names.index("project")]:
         lines += "if(ON_AMD)\n  cmake_policy(SET CMP0012 NEW)  # which ROCm's packages rely on\nendif()\n"
     return [Edit.insert(offset, lines, Rank.SUPPORT)]
 
