@@ -15,6 +15,7 @@ from porter.offload.inventory.aliases import (
     pointer_partners,
 )
 from porter.offload.inventory.program import Move, Program
+from porter.offload.reading.base import Reader
 
 MANY = 4  # stands for this count and all above it
 Counts = frozenset[int]
@@ -25,9 +26,9 @@ _Name = tuple[str, int, Path]  # the data in one procedure: the file, where the 
 
 class _Event(NamedTuple):
     offset: int
-    controls: tuple[Statement, ...]  # the loops and branches around it, outermost first
-    move: Move | None = None
-    callee: _Name | None = None
+    move: Move | None
+    callee: _Name | None
+    controls: tuple[Statement, ...] = ()  # the loops and branches around it, outermost first
 
 
 def dynamic_counts(alias: Alias, condition: str, program: Program, takes_branches: bool = False) -> Counts:
@@ -56,6 +57,7 @@ class _History:
         self._takes_branches = takes_branches
         self._condition = condition
         self._events: dict[_Name, list[_Event]] = {}
+        self._ordered: dict[_Name, list[_Event]] = {}
         self._places: dict[_Name, Alias] = {}
         self._seen: dict[_Name, dict[int, Counts]] = {}
         self._after: dict[tuple[_Name, Counts], Counts] = {}
@@ -66,7 +68,7 @@ class _History:
         name = _name_of(alias)
         is_new = name not in self._events and len(alias.path) <= LONGEST_PATH
         self._places[name] = alias
-        self._events.setdefault(name, []).append(_Event(alias.offset, _controls_around(alias), move, callee))
+        self._events.setdefault(name, []).append(_Event(alias.offset, move, callee))
         for caller in in_callers(alias, through_globals=True) if is_new else ():
             self.add(caller, callee=name)
 
@@ -89,11 +91,19 @@ class _History:
         if not alias or ("run", name) in self._running or any(pointer_partners(alias)):
             return _ANY
         self._running.add(("run", name))
-        events = sorted(self._events[name], key=lambda event: event.offset)
+        events = self._events_in_order(name)
         counts = self._sequence(events, 0, counts, seen)
         self._running.remove(("run", name))
         is_left_early = not self._takes_branches and "return" in alias.reader.unit.code[name[1] : events[-1].offset]
         return _union([counts, *seen.values()]) if is_left_early else counts
+
+    def _events_in_order(self, name: _Name) -> list[_Event]:
+        """With their controls, for which the procedure must be parsed. Most procedures are never asked about."""
+        if name not in self._ordered:
+            reader = self._places[name].reader
+            events = sorted(self._events[name], key=lambda event: event.offset)
+            self._ordered[name] = [each._replace(controls=_controls_around(each.offset, reader)) for each in events]
+        return self._ordered[name]
 
     def _called(self, name: _Name, counts: Counts) -> Counts:
         if (name, counts) not in self._after:
@@ -143,12 +153,12 @@ class _History:
         return after if self._takes_branches or move.condition in ("", self._condition) else after | counts
 
 
-def _controls_around(alias: Alias) -> tuple[Statement, ...]:
-    semantics = alias.reader.semantics
-    body = semantics.procedure_at(alias.offset)
+def _controls_around(offset: int, reader: Reader) -> tuple[Statement, ...]:
+    semantics = reader.semantics
+    body = semantics.procedure_at(offset)
     candidates: Iterable[object] = semantics.statements_in(body) if body else ()
     found = []
-    while inner := next((s for s in candidates if isinstance(s, Statement) and s.span.holds(alias.offset)), None):
+    while inner := next((s for s in candidates if isinstance(s, Statement) and s.span.holds(offset)), None):
         if isinstance(inner, Branch | Loop | Repeat):
             found.append(inner)
         candidates = children(inner)
