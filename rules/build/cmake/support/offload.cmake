@@ -72,10 +72,10 @@ function(porter_offload target)
     porter_translate_property(${target} INTERFACE_${property} porter_openacc_table ";")
   endforeach()
   foreach(property COMPILE_OPTIONS INTERFACE_COMPILE_OPTIONS LINK_OPTIONS INTERFACE_LINK_OPTIONS)
-    # A variable that held -r8 alone was translated as a string, but is used as a list.
+    # A variable that held one flag and now holds two was taken for a string, but may be used as a list.
     get_property(flags TARGET ${target} PROPERTY ${property})
-    if(flags MATCHES "-fdefault-real-8 -fdefault-double-8" AND NOT flags MATCHES "SHELL:")
-      string(REPLACE "-fdefault-real-8 -fdefault-double-8" "-fdefault-real-8;-fdefault-double-8" flags "${flags}")
+    if(flags MATCHES " -" AND NOT flags MATCHES "SHELL:")
+      string(REGEX REPLACE " -(fdefault-double-8|D_CUDA|DPORTER_OFFLOAD|gpu=managed|mp=gpu)" ";-\\1" flags "${flags}")
       set_property(TARGET ${target} PROPERTY ${property} "${flags}")
     endif()
   endforeach()
