@@ -48,7 +48,10 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     indices = (site for site in unit.uses(_INDICES) if lexer.character_after(unit.code, site.end) != ".")
     built_in = [each for each in map(syntax.name_at, indices) if each and not types.meanings(each)]
     for value in dict.fromkeys([*launched, *Holders(unit, types.names, words).values, *built_in]):
-        targets = [Type("dim3")] if value in launched else _targets(types.without_compiler, value)
+        # Most candidates are of other types, and too many to ask libclang about.
+        is_sizes = value.name in _INDICES or types.without_compiler.may_be(value, ("uint3", "dim3"))
+        asked = types if is_sizes and value.operand_of(Op.ASSIGNMENT) else types.without_compiler
+        targets = [Type("dim3")] if value in launched else _targets(asked, value)
         if Type("dim3") not in targets and Type("uint3") not in targets:
             continue
         sources = [Type("dim3")] if value.name in _INDICES and not types.meanings(value) else types.options(value)
