@@ -46,7 +46,7 @@ _SECTIONS = {
     r"(is|add|remove|make)_(?!heap|sorted|permutation|partitioned|unique|shared|optional)\w+|\w*_constant|\w+_type(_t)?"
     r"|(enable_if|conditional|decay|void|invoke_result|tuple_element|tuple_size)(_[tv])?|(con|dis)junction(_v)?"
     r"|u?int\w+_t|size_t|ptrdiff_t|nullptr_t|byte|numeric_limits|(integer|index)_sequence(_for)?|initializer_list"
-    r"|array|pair|tuple|tie|get|apply|move|forward|swap|declval|min|max|clamp"
+    r"|array|pair|tuple|tie|get|apply|move|forward|swap|declval|identity|min|max|clamp"
     r"|plus|minus|multiplies|divides|negate|(less|greater)(_equal)?|(not_)?equal_to|(logical|bit)_(and|or|xor|not)"
     r"|f?abs|sqrt|cbrt|pow|hypot|exp2?|expm1|log(2|10|1p)?|a?(sin|cos|tan)h?|atan2|erfc?|[lt]gamma|fm(a|in|ax|od)"
     r"|floor|ceil|trunc|round|copysign|is(nan|inf|finite)|signbit)",

@@ -17,6 +17,9 @@ namespace porter_cuda {
 namespace std {
 using namespace ::std;
 template <class T> __host__ __device__ typename add_rvalue_reference<T>::type declval() noexcept;
+struct identity {
+  template <class T> __host__ __device__ constexpr T &&operator()(T &&x) const { return static_cast<T &&>(x); }
+};
 template <class T> __host__ __device__ inline void swap(T &a, T &b) {
   T first = static_cast<T &&>(a);
   a = static_cast<T &&>(b);
