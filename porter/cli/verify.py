@@ -67,4 +67,5 @@ def _verify_build(command: str, paths: list[str], settings: Settings, form: str)
 
 def _show_progress(done: int, total: int) -> None:
     if in_colour(sys.stderr):
-        print("\r\x1b[K" + f"Compiled {done:,} of {total:,}" * (done < total), end="", file=sys.stderr, flush=True)
+        count = f"Compiled {done:,} of {total:,}" if done < total else ""
+        print(f"\r\x1b[K{count}", end="", file=sys.stderr, flush=True)

@@ -18,8 +18,11 @@ def packs_worth_running(unit: Source, project: Project) -> list[Pack]:
     """OpenACC is a warning only in ported code, and translating it is what takes longest. Advice on jobs is
     a warning only in scripts, or where a source asks MPI about CUDA."""
     has_openacc = not unit.words.isdisjoint(("acc", "openacc"))
-    skipped = ["openacc", "openacc_runtime"] * (not (has_openacc and is_ported(unit.path, "openmp-offload", project)))
-    skipped += ["jobs"] * (unit.language is Language.C and not unit.has_word_starting("MPIX_"))
+    skipped = []
+    if not (has_openacc and is_ported(unit.path, "openmp-offload", project)):
+        skipped += ["openacc", "openacc_runtime"]
+    if unit.language is Language.C and not unit.has_word_starting("MPIX_"):
+        skipped.append("jobs")
     return [pack for pack in project.packs.all if pack.name not in skipped]
 
 

@@ -59,7 +59,7 @@ def file_diff(change: Change, base: str = ".") -> bytes:
 
 def _lines(text: str) -> list[str]:
     *whole, last = text.split("\n")
-    return [line + "\n" for line in whole] + [last] * bool(last)
+    return [line + "\n" for line in whole] + ([last] if last else [])
 
 
 def _windows(change: Change, lines: list[str]) -> Iterator[_Window]:
@@ -134,7 +134,8 @@ def _reasons(windows: list[_Window]) -> str:
         by_rule.setdefault(finding.rule, {})[finding.message] = None
     shown = max(_REASONS_IN_A_HEADING // len(by_rule), 1)
     reasons = (
-        f"{rule} {', '.join(list(messages)[:shown])}" + f" and {len(messages) - shown} more" * (len(messages) > shown)
+        f"{rule} {', '.join(list(messages)[:shown])}"
+        + (f" and {len(messages) - shown} more" if len(messages) > shown else "")
         for rule, messages in by_rule.items()
     )
     return printable("; ".join(reasons)).encode().decode(BYTE_EXACT)
@@ -144,6 +145,6 @@ def _file_name(path: str) -> str:
     """As both tools read it: a tab ends a name with spaces, and C quoting covers the rest."""
     name = os.fsencode(path).decode(BYTE_EXACT)
     if path.isprintable() and '"' not in path and "\\" not in path and not path.endswith(" "):
-        return name + "\t" * (" " in name)
+        return name + ("\t" if " " in name else "")
     escaped = (each if " " <= each <= "~" and each not in '"\\' else f"\\{ord(each):03o}" for each in name)
     return f'"{"".join(escaped)}"'

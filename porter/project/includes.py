@@ -38,7 +38,7 @@ class IncludeResolver:
         return None if found == includer else found
 
     def _search(self, folder: str, header: str, quoted: bool, search_folders: tuple[str, ...]) -> str | None:
-        if found := _first_file([folder] * quoted, header) or self._on_path(search_folders, header):
+        if found := _first_file(([folder] if quoted else []), header) or self._on_path(search_folders, header):
             return found
         if header in _SYSTEM_HEADERS and not quoted:
             return None

@@ -122,7 +122,9 @@ def _findings(report: Readiness) -> Iterator[str]:
         '<table id="findings"></table><button id="more" hidden>Show more</button></section>\n'
     )
     if diffs:
-        rest = f"<p>{counted(left_out, 'more file')} would not fit: see <code>porter diff</code>.</p>" * bool(left_out)
+        rest = (
+            f"<p>{counted(left_out, 'more file')} would not fit: see <code>porter diff</code>.</p>" if left_out else ""
+        )
         yield f'<section><h2>The annotated diff</h2><div id="diffs"></div>{rest}</section>\n'
     # With every < escaped, no text can end the script element or open a comment in it.
     encoded = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")

@@ -128,8 +128,8 @@ def _counterparts(library: LibraryUse) -> str:
     names = ", ".join(filter(None, (library.hip, library.roc))) or "no counterpart"
     calls = len(library.calls)
     if not library.is_drop_in:
-        return f"{names}, by hand" + f"; {counted(calls, 'name')} used" * bool(calls)
-    return names + f"; {calls - len(library.uncovered)} of {counted(calls, 'call')} covered" * bool(calls)
+        return f"{names}, by hand" + (f"; {counted(calls, 'name')} used" if calls else "")
+    return names + (f"; {calls - len(library.uncovered)} of {counted(calls, 'call')} covered" if calls else "")
 
 
 def _shares(report: Readiness) -> str:
@@ -155,8 +155,8 @@ def folder_label(folder: str, report: Readiness) -> str:
 def _cause(cause: Cause) -> Row:
     example = cause.example
     others = [subject for subject in cause.subjects if subject != example.subject]
-    extent = [counted(cause.places, "place")] * (cause.places > 1)
-    also = [f"also {listed(others, 2)}"] * bool(others)
+    extent = [counted(cause.places, "place")] if cause.places > 1 else []
+    also = [f"also {listed(others, 2)}"] if others else []
     message = example.message.strip().rstrip(".")
     text = f"{message} ({', '.join([example.rule, *extent, *also])})"
     gist = f"{textwrap.shorten(message, _LONGEST_GIST, placeholder=' ...')} ({', '.join([example.rule, *extent])})"

@@ -17,7 +17,10 @@ from porter.sites.models import MODELS
 def command(report: Readiness, name: str) -> str:
     """A porter command for the same tree and target."""
     target = report.analysis.project.settings.target
-    words = [*(report.paths if report.paths != ["."] else ()), *("--target", target) * (target != Settings().target)]
+    words = [
+        *(report.paths if report.paths != ["."] else ()),
+        *(("--target", target) if target != Settings().target else ()),
+    ]
     return shlex.join(["porter", name, *words]) if len(report.paths) <= 3 else f"porter {name} PATH..."
 
 
@@ -32,10 +35,11 @@ def next_steps(report: Readiness) -> Iterator[str]:
             yield "The documentation speaks of GPUs: look for GPU code in other branches, submodules or dependencies."
         return
     for back_end in report.back_ends[:1]:
-        how = f" with {back_end.switch}" * bool(back_end.switch)
+        how = f" with {back_end.switch}" if back_end.switch else ""
         yield f"Build the {back_end.title} back end{how} (see {report.short(back_end.evidence)}), and run the tests."
     if (acc := native_openacc(report.inventory)) and not report.back_ends:
-        yield f"Try the Fortran OpenACC as it is, with `{acc.compile}`{', and mind its pitfalls' * bool(acc.pitfalls)}."
+        warning = ", and mind its pitfalls" if acc.pitfalls else ""
+        yield f"Try the Fortran OpenACC as it is, with `{acc.compile}`{warning}."
     is_optional = bool(report.back_ends) or runs_on_native_openacc(report.inventory)
     if any(finding.edits for finding in report.findings):
         start = "If that is not enough, read" if is_optional else "Read"

@@ -95,7 +95,7 @@ def _section(section: Section, rows: Sequence[Row], screen: _Screen) -> Iterator
     left_out = section.rows[len(rows) :]
     is_told = not left_out or section.lead or section.names_the_rest
     shown = "" if is_told else f" ({len(rows)} of {len(section.rows):,})"
-    title = printable(section.title) + ":" * bool(section.lead)
+    title = printable(section.title) + (":" if section.lead else "")
     first, *rest = screen.wrapped(f"{title}{shown} {section.lead}")
     yield from ("", screen.paint(first[: len(title)], "bold") + first[len(title) :], *rest)
     widest = (_WIDEST_FOLDER if section.is_charted else _WIDEST_LABEL) * screen.width // WIDTH

@@ -19,7 +19,7 @@ def listed(words: Iterable[str], most: int = 3) -> str:
 
 
 def need(number: int, noun: str) -> str:
-    return f"{counted(number, noun)} need{'s' * (number == 1)}"
+    return f"{counted(number, noun)} need{'s' if number == 1 else ''}"
 
 
 def verdict_sentence(report: Readiness) -> str:
@@ -51,7 +51,7 @@ def _main_sentence(report: Readiness) -> str:
     acc = native_openacc(report.inventory)
     compiler = acc and (acc.compiler or "the site's compiler")
     if runs_on_native_openacc(report.inventory):
-        port = f" For a port to OpenMP offload, {_effort(report)}." * (verdict is not Verdict.READY)
+        port = f" For a port to OpenMP offload, {_effort(report)}." if verdict is not Verdict.READY else ""
         return f"This Fortran OpenACC code may run on {site} as it is, under {compiler} alone.{port}"
     as_it_is = f" Its Fortran OpenACC may also run as it is under {compiler}." if acc else ""
     is_for_nvidia = report.inventory.libraries or any(MODELS[each.name].ported_to for each in report.inventory.models)
@@ -108,8 +108,9 @@ def _effort(report: Readiness) -> str:
     changes = work.port[Severity.AUTOMATIC] or sum(bool(finding.edits) for finding in report.findings)
     if not manual:
         every = "the one change" if changes == 1 else f"all {changes:,} changes"
-        return f"porter can make {every}" + f", and {need(review, 'place')} a review" * bool(review)
-    return f"porter can make {counted(changes, 'change')}, and " * bool(changes) + f"{need(manual, 'place')} a person"
+        return f"porter can make {every}" + (f", and {need(review, 'place')} a review" if review else "")
+    automatic = f"porter can make {counted(changes, 'change')}, and " if changes else ""
+    return f"{automatic}{need(manual, 'place')} a person"
 
 
 def _limits(report: Readiness) -> str:

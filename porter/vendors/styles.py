@@ -13,7 +13,7 @@ class Spelling(NamedTuple):
     needs: tuple[str, ...] = ()
 
     def over(self, site: Site) -> list[Edit]:
-        return [Edit(site.start, site.end, self.text)] * (self.text != site.name)
+        return [Edit(site.start, site.end, self.text)] if self.text != site.name else []
 
 
 def keeps_cuda_spelling(project: Project) -> bool:

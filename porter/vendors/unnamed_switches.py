@@ -52,7 +52,8 @@ def _implied(unit: CUnit, branch: Branch, holds: bool, binds: bool) -> Iterator[
     value = 1 if holds else UNDEFINED
     if compared:
         number = int(compared) if compared.isdigit() else crc32(compared.encode())
-        yield from [(compared, number)] * (not compared.isdigit())
+        if not compared.isdigit():
+            yield compared, number
         value = number if holds else _ANY_OTHER
     if binds:
         yield name, value

@@ -82,7 +82,11 @@ class Machine:
             flags.append(f"--rocm-path={self.rocm}")
         if family == "clang++":  # not ROCm's own, so it may know neither the release nor its device libraries
             major, minor = self._hip_version()
-            flags += ["-nogpulib", f"--hip-version={major}.{minor}.0", *["-D__AMDGCN_WAVEFRONT_SIZE=64"] * (major < 7)]
+            flags += [
+                "-nogpulib",
+                f"--hip-version={major}.{minor}.0",
+                *(["-D__AMDGCN_WAVEFRONT_SIZE=64"] if major < 7 else []),
+            ]
         return tuple(flags)
 
     def _hip_version(self) -> tuple[int, int]:

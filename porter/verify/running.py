@@ -112,7 +112,7 @@ class Runner:
         flags = [flag for flag in unit.flags if compiler.family != "ftn" or flag.startswith(("-I", "-D", "-U"))]
         if hipfort := os.environ.get("HIPFORT_PATH") or self._machine.rocm:
             modules.append(f"-I{hipfort}/include/hipfort/amdgcn")
-        return [*modules, *flags, *["-eZ"] * (compiler.family == "ftn" and "-cpp" in unit.flags)]
+        return [*modules, *flags, *(["-eZ"] if compiler.family == "ftn" and "-cpp" in unit.flags else [])]
 
 
 def _run(unit: Unit, command: list[str], folder: str) -> Result:

@@ -115,7 +115,7 @@ class Units:
         folders = [f"-I{os.path.abspath(os.path.dirname(path))}" for path in self._included_by(source)]
         if self._project.shared(BuildNeeds).was_cuda_fortran:
             folders += ["-D_CUDA", *(["-x", "f95", "-ffree-form"] if source.path.lower().endswith(".cuf") else [])]
-        return [*self._flags(source.path, set()), *folders, *["-cpp"] * bool(source.directives)]
+        return [*self._flags(source.path, set()), *folders, *(["-cpp"] if source.directives else [])]
 
     def _flags(self, path: str, seen: set[str]) -> list[str]:
         named = [f"-I{os.path.abspath(folder)}" for folder in self._project.settings.include_dirs]

@@ -38,7 +38,7 @@ def condition_of(branch: Branch, code: str) -> str:
     if keyword == "else":
         return "1"
     if keyword.endswith("def"):
-        return f"{'!' * keyword.endswith('ndef')}defined({argument})"
+        return f"{'!' if keyword.endswith('ndef') else ''}defined({argument})"
     return argument
 
 

@@ -52,7 +52,7 @@ class Variables:
         """The names of the programs that a word may stand for. None at all for a mere prefix."""
         if word not in self._programs and depth < _DEEPEST:
             self._programs[word] = frozenset()
-            bare = nvidia_side(word).lstrip("@+(").removeprefix("-" * ("=" not in word)).strip("\"' ")
+            bare = nvidia_side(word).lstrip("@+(").removeprefix("-" if "=" not in word else "").strip("\"' ")
             self._programs[word] = frozenset(self._find_programs(bare, depth + 1))
         return self._programs.get(word, frozenset())
 

@@ -73,7 +73,7 @@ class Rewriter:
             outer = neighbour == "!" or (neighbour == "&&" and addition.startswith("||"))
             if inner or outer:
                 yield Edit.insert(span.start, "(" * (inner + outer))
-            yield Edit.insert(span.end, f"{')' * inner} {addition}{')' * outer}")
+            yield Edit.insert(span.end, f"{')' if inner else ''} {addition}{')' if outer else ''}")
 
     def _twin_test(self, text: str) -> str | None:
         match = re.fullmatch(_IS_DEFINED, text)

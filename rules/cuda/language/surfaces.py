@@ -35,5 +35,5 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
             yield SURFACE_FORM.at(unit, call.name.start, message, severity=Severity.MANUAL, subject=name)
         elif (mode and len(arguments) > 1) or returns:
             edits = [Edit(arguments[-2].end, arguments[-1].end, "")] if mode else []
-            needs = ["dialect/surface_reads"] * returns
+            needs = ["dialect/surface_reads"] if returns else []
             yield SURFACE_FORM.at(unit, call.name.start, f"{name} gets HIP's form", edits, needs=needs, subject=name)

@@ -62,7 +62,7 @@ def translate(statement: Statement, carries_on: bool) -> Translation:
     carrying = [each for each in instructions if "cc" in each.modifiers or each.name in ("addc", "subc", "madc")]
     if carrying and (carrying[0].name.endswith("c") or (carries_on and "cc" in carrying[-1].modifiers)):
         raise UntranslatableError("a carry from one asm statement to the next")
-    lines = ["bool ptx_carry = false"] * bool(carrying)
+    lines = ["bool ptx_carry = false"] if carrying else []
     in_several_steps = len(instructions) > 1 or "{" in "".join(instructions[0].operands)
     for number, operand in enumerate(statement.operands):
         is_input = operand.constraint[0] not in "=+"
@@ -199,7 +199,7 @@ def _update(instruction: Instruction, registers: Registers) -> list[str]:
     orders = ("relaxed", "acquire", "release", "acq_rel")
     modifiers = set(instruction.modifiers) - {"global"}
     operation = modifiers - {*orders, *_SCOPES}
-    operands = ["_"] * (instruction.name == "red") + instruction.operands
+    operands = (["_"] if instruction.name == "red" else []) + instruction.operands
     if len(operation) != 1 or not operation <= operations.keys() or len(operands) != 3 or not instruction.type:
         raise _unknown(instruction)
     order, scope = min(modifiers & set(orders), default="relaxed"), min(modifiers & _SCOPES.keys(), default="gpu")

@@ -33,7 +33,7 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for model in () if project.site.hip_with_openmp else ("openmp-offload", "openacc"):
         offset = first_directive(unit, model) if model in unit.derived(models_in, project) else None
         if offset is not None and (partner := _kernels_beside(unit, project, offset)):
-            becomes = " (OpenMP offload after the port)" * (model == "openacc")
+            becomes = " (OpenMP offload after the port)" if model == "openacc" else ""
             message = f"{MODELS[model].title}{becomes} cannot share a unit with {partner}: split them into two files"
             yield MIXED_UNIT.at(unit, offset, message)
 

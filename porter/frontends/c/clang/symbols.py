@@ -138,7 +138,7 @@ class Symbols:
             return replace(self.type_of(sugared.get_pointee(), trusted), spelling=spelling)
         if what == "POINTER":
             element = self.type_of(sugared.get_pointee(), trusted)
-            return Type(Shape.POINTER, spelling, "restrict" * canonical.is_restrict_qualified(), element)
+            return Type(Shape.POINTER, spelling, ("restrict" if canonical.is_restrict_qualified() else ""), element)
         if what in _ARRAYS:
             inner = self.type_of(sugared.get_array_element_type(), trusted)
             extent = str(canonical.get_array_size()) if what == "CONSTANTARRAY" else None
