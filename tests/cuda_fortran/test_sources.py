@@ -130,3 +130,12 @@ def test_no_kernel_is_put_beside_a_polymorphic_call(tree):
     module = "module m\ntype t\ncontains\nprocedure :: s\nend type\nreal, device :: x_d(4, 4, 2)\ncontains\n"
     procedure = "recursive subroutine s(self)\nclass(t) :: self\nreal :: x(4)\nx = x_d(1, :, 2)\ncall self%s()\nend\n"
     assert "update from(x_d(:, :, 2))" in tree.ported("a.f90", module + procedure + "end module\n")
+
+
+def test_a_module_name_that_is_split_over_two_lines(tree):
+    assert "use porter_cuda\n" in tree.ported("a.f90", "program p\nuse cuda&\n&for\nreal, device :: x\nend\n")
+
+
+def test_a_type_that_holds_itself(tree):
+    tree.write("a.f90", "module m\ntype t\ntype(t), device :: a, b, c, d, e, f, g\nend type\nend module\n")
+    assert tree.findings()

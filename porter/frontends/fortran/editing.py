@@ -1,6 +1,8 @@
 """Edits inside a statement that keep its lines within the form's limit."""
 
-from porter.frontends.fortran.unit import FortranUnit
+import re
+
+from porter.frontends.fortran.unit import FortranUnit, Use
 from porter.ir.findings import Edit
 from porter.ir.source import Span
 
@@ -25,3 +27,10 @@ def removed(unit: FortranUnit, span: Span) -> Edit:
         return Edit(*span, " " * len(text) if has_sequence_field else "")
     kept = (old if new in "\0 \t" else " " for old, new in zip(text, code, strict=True))
     return Edit(*span, "".join(kept))
+
+
+def module_name_in(unit: FortranUnit, use: Use) -> Span:
+    """Where a `use` statement names its module. The name may go on in a continuation line."""
+    start = use.statement.start + len("use")
+    match = re.compile("\0*".join(map(re.escape, use.module))).search(unit.joined, start, use.statement.end)
+    return Span(*match.span()) if match else Span(start, use.statement.end)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from porter.frontends.fortran.editing import replaced
+from porter.frontends.fortran.editing import module_name_in, replaced
 from porter.frontends.fortran.modules import Finder
 from porter.frontends.fortran.unit import FortranUnit, Use
 from porter.ir.findings import Finding, Rule, Severity
@@ -78,12 +78,12 @@ def check(unit: FortranUnit, project: Project) -> Iterator[Finding]:
 
 
 def _module(unit: FortranUnit, use: Use) -> Iterator[Finding]:
-    start = unit.code.index(use.module, use.statement.start + len("use"))
+    start, end = module_name_in(unit, use)
     if route := _ROUTES.get(use.module):
         yield MISSING.at(unit, start, f"AMD has no module {use.module}: {route}", subject=use.module)
     elif pack := PACK_OF.get(use.module):
         name = f"porter_{use.module}"
-        edits = [replaced(unit, start, start + len(use.module), name)]
+        edits = [replaced(unit, start, end, name)]
         needs = [f"fortran_libraries/{use.module}"]
         message, severity = f"{use.module} -> {name}", None
         if pack == "curand":

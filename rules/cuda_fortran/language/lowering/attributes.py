@@ -65,11 +65,11 @@ def _obstacle(file: File, attribute: cuda.MemoryAttribute, names: list[str]) -> 
     return ""
 
 
-def has_indirect_components(kind: Type, depth: int = 0) -> bool:
-    if (kind.element or kind).shape is not Shape.RECORD or depth > 8:
+def has_indirect_components(kind: Type, outer: tuple[str, ...] = ()) -> bool:
+    if (kind.element or kind).shape is not Shape.RECORD or kind.spelling in outer:
         return False
     return any(
-        member.attributes & {"allocatable", "pointer"} or has_indirect_components(member.type, depth + 1)
+        member.attributes & {"allocatable", "pointer"} or has_indirect_components(member.type, (*outer, kind.spelling))
         for member in members_of(kind) or ()
     )
 

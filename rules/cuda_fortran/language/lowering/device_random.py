@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from porter.frontends.fortran.editing import module_name_in
 from porter.frontends.fortran.modules import Finder
 from porter.frontends.fortran.scopes import is_specification
 from porter.ir.findings import Finding
-from porter.ir.source import Span
 from porter.vendors.fortran_names import is_vendors
 
 from .. import _codes as codes
@@ -33,8 +33,7 @@ def port_device_random(file: File) -> Iterator[Finding]:
             if is_unified(file):
                 change.needs.append(f"{_SECTION}:  !$omp requires unified_shared_memory\n")
             if is_nvidias:
-                name = unit.joined.index(use.module, start + len("use"))
-                change.substitute(Span(name, name + len(use.module)), _MODULE)
+                change.substitute(module_name_in(unit, use), _MODULE)
                 change.remark("a seed gives other numbers than it did")
             yield from change.findings(codes.RUNTIME, f"{use.module} -> {_MODULE}")
     for site in unit.sites(set(filter(_LACKING.fullmatch, unit.words_starting("curand")))):

@@ -148,12 +148,12 @@ def _guarded(file: File, moves: Sequence[tuple[Symbol, Move]], offset: int) -> l
     return found
 
 
-def device_components(designator: str, kind: Type, depth: int = 0) -> list[str]:
+def device_components(designator: str, kind: Type, outer: tuple[str, ...] = ()) -> list[str]:
     """The allocatable device arrays that go when an object does."""
     found = []
-    for member in (members_of(kind) or ()) if kind.shape is Shape.RECORD and depth < 8 else ():
+    for member in (members_of(kind) or ()) if kind.shape is Shape.RECORD and kind.spelling not in outer else ():
         if "allocatable" in member.attributes and memory_of(member) == DEVICE:
             found.append(f"{designator}%{member.name}")
         elif not member.attributes & _INDIRECT:
-            found += device_components(f"{designator}%{member.name}", member.type, depth + 1)
+            found += device_components(f"{designator}%{member.name}", member.type, (*outer, kind.spelling))
     return found

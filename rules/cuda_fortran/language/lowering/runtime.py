@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from porter.frontends.fortran.editing import module_name_in
 from porter.frontends.fortran.lexer import SourceStatement
 from porter.frontends.fortran.modules import Finder
 from porter.frontends.fortran.scopes import is_specification
@@ -69,9 +70,8 @@ def port_runtime(file: File) -> Iterator[Finding]:
     for use in unit.use_statements if file.shows_cuda_fortran else ():
         if use.module in (*_MODULES, SUPPORT_MODULE) and _is_nvidias(file, use.module, use.statement.start):
             change = Change(file, use.statement.start, "cudafor")
-            start = unit.joined.index(use.module, use.statement.start + len("use"))
             if use.module != SUPPORT_MODULE:
-                change.substitute(Span(start, start + len(use.module)), SUPPORT_MODULE)
+                change.substitute(module_name_in(unit, use), SUPPORT_MODULE)
             change.needs.append(SUPPORT_SECTION)
             yield from change.findings(codes.RUNTIME, f"{use.module} -> {SUPPORT_MODULE}")
     words = {*unit.words_starting("cuda"), *unit.words_starting("c_devloc")} - {*_MODULES, *_built_in()}
