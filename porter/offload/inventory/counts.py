@@ -18,6 +18,7 @@ from porter.offload.inventory.program import Move, Program
 from porter.offload.reading.base import Reader
 
 MANY = 4  # stands for this count and all above it
+MOST_PROCEDURES = 40  # each must be parsed; past this many the count is unknown
 Counts = frozenset[int]
 _ANY: Counts = frozenset(range(MANY + 1))
 _ZERO: Counts = frozenset({0})
@@ -44,7 +45,7 @@ def dynamic_counts(alias: Alias, condition: str, program: Program, takes_branche
         if is_alike or key(move.variable.parts[-1].name) in names:
             history.add(alias_moved_by(move, project), move)
     history.add(alias)
-    return history.before(alias)
+    return _ANY if history.is_too_long else history.before(alias)
 
 
 def _name_of(alias: Alias) -> _Name:
@@ -63,14 +64,22 @@ class _History:
         self._after: dict[tuple[_Name, Counts], Counts] = {}
         self._running: set[tuple[str, _Name]] = set()
 
+    @property
+    def is_too_long(self) -> bool:
+        return len(self._events) > MOST_PROCEDURES
+
     def add(self, alias: Alias, move: Move | None = None, callee: _Name | None = None) -> None:
         """Notes an event, and for a procedure's first one the calls that lead to it."""
+        if self.is_too_long:
+            return
         name = _name_of(alias)
         is_new = name not in self._events and len(alias.path) <= LONGEST_PATH
         self._places[name] = alias
         self._events.setdefault(name, []).append(_Event(alias.offset, move, callee))
         for caller in in_callers(alias, through_globals=True) if is_new else ():
             self.add(caller, callee=name)
+            if self.is_too_long:
+                break
 
     def before(self, alias: Alias) -> Counts:
         name = _name_of(alias)
