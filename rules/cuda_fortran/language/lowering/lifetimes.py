@@ -1,5 +1,6 @@
 """Keeps device data mapped for as long as it exists: from its allocation or its scope's start, to its end."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from porter.frontends.fortran.lexer import SourceStatement
@@ -18,6 +19,7 @@ from .change import Change, Order, omp
 from .file import File
 from .moves import ALLOCATE, COPY_IN, RELEASE, Move, directives, not_yet
 
+_RETURN = re.compile(r"(?:if\s*\(.*\)\s*)?return")
 _INDIRECT = {"allocatable", "pointer"}
 
 
@@ -124,11 +126,7 @@ def _at_exits(change: Change, scope: Scope, leaving: list[tuple[Symbol, Move]]) 
     file = change.file
     statements = file.unit.statements
     end = scope.contains or scope.last
-    returns = [
-        each
-        for each in statements[scope.first : end]
-        if each.code == "return" or each.code.endswith((" return", ")return"))
-    ]
+    returns = [each for each in statements[scope.first : end] if _RETURN.fullmatch(each.code)]
     for statement in returns:
         moves = not_yet(file, _guarded(file, leaving, statement.start), statement, is_behind=False)
         change.around(Span(statement.end - len("return"), statement.end), directives(file, moves), [])
