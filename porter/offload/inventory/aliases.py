@@ -14,6 +14,7 @@ from porter.vendors.project import Project
 Path = tuple[str, ...]  # a variable's name, and those of the members that lead to the data
 
 LONGEST_PATH = 6
+MOST_CALLS = 100  # that a global is followed to
 
 
 class Alias(NamedTuple):
@@ -41,10 +42,10 @@ def path_of(variable: Variable, reader: Reader) -> Path:
 
 
 def aliases_of(start: Alias, through_globals: bool = False) -> list[Alias]:
-    """Itself first. With `through_globals`, a global is followed to every caller too."""
+    """Itself first. With `through_globals`, a global is followed to its callers too, until past `MOST_CALLS`."""
     found = {(start.reader.unit.path, start.offset, start.path): start}
     pending, followed = [start], set()
-    while pending:
+    while pending and not (through_globals and len(found) > MOST_CALLS):
         alias = pending.pop()
         node = (alias.reader.unit.path, alias.reader.heading_at(alias.offset), alias.path)
         others = list(pointer_partners(alias))
@@ -103,7 +104,8 @@ def is_held(alias: Alias, program: Program) -> bool:
     if any(map(holding_clauses, found)):
         return True
     shared = (each for each in found if each.path[-1] in program.held and each.is_shared)
-    return any(holding_clauses(other) for each in shared for other in aliases_of(each, through_globals=True))
+    callers = (aliases_of(each, through_globals=True) for each in shared)
+    return any(len(each) > MOST_CALLS or any(map(holding_clauses, each)) for each in callers)
 
 
 def may_be_mapped(alias: Alias, program: Program) -> bool:
