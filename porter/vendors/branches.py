@@ -118,7 +118,11 @@ def nvidia_sides(unit: CUnit) -> list[Span]:
 
 def is_two_vendor(unit: CUnit, offset: int) -> bool:
     """Whether an offset lies in a conditional that tells the vendors apart."""
-    return any(serves_both(conditional, unit.code) for conditional in unit.nesting.around(offset))
+    return is_within(offset, unit.derived(_two_vendor_spans))
+
+
+def _two_vendor_spans(unit: CUnit) -> list[Span]:
+    return outermost(conditional.span for conditional in unit.derived(two_vendor_conditionals))
 
 
 def is_amd_only(unit: CUnit, offset: int) -> bool:

@@ -139,8 +139,7 @@ class _Function(_Group):
         return any(
             self.work(generation._replace(**{field: number})) > self.work(generation)
             for field, numbers in self.thresholds.items()
-            for number in numbers
-            if getattr(generation, field) < number <= _NEWEST_TOOLKIT
+            for number in _newer(numbers, getattr(generation, field))
         )
 
     def stands_alone(self, varying_names: set[str]) -> bool:
@@ -151,6 +150,12 @@ class _Function(_Group):
 
     def _size(self, span: Span) -> int:
         return len("".join(scopes_of(self.unit).code[slice(*span)].split()))
+
+
+def _newer(numbers: set[int], than: int) -> list[int]:
+    """All that real code tests. Of an endless chain, only the nearest and the newest."""
+    newer = sorted(number for number in numbers if than < number <= _NEWEST_TOOLKIT)
+    return newer if len(newer) <= 4 * _MOST_CANDIDATES else [*newer[:_MOST_CANDIDATES], *newer[-_MOST_CANDIDATES:]]
 
 
 class _File(_Group):

@@ -88,7 +88,7 @@ def _bindings(unit: CUnit, project: Project) -> Iterator[Finding]:
         whole = syntax_of(unit).expression_at(binding.end())
         while whole and isinstance(whole.parent, Expression) and whole.parent.start == whole.start:
             whole = whole.parent
-        types = types_in(unit, project).of(whole) if whole else []
+        types = types_in(unit, project).without_compiler.of(whole) if whole else []
         names = {held.name for each in types for held in (each, *each.elements)}
         is_unknown = not types and not (whole and whole.text.startswith("std::"))
         if not names.isdisjoint(LENGTHS) or (is_unknown and not unit.words.isdisjoint(LENGTHS)):
