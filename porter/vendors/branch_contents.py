@@ -16,7 +16,7 @@ _NVIDIA_FEATURE = (
     r"|cuda\s*::\s*(?:barrier|pipeline|make_pipeline|memcpy_async|ptx|annotated_ptr)\b)"
 )
 _FEATURE_WORDS = {"asm", "__asm", "__asm__", "nvcuda", "wmma", "cuda", "this_cluster"}
-_POLYFILL = r"\b(?:double\s+atomicAdd|long\s+(?:int\s+)?atomic(?:Min|Max|And|Or|Xor)|\w+\s+__ldg)$"
+_POLYFILL = r"\b(?:double\s+atomicAdd|long\s+(?:int\s+)?atomic(?:Min|Max|And|Or|Xor)|\w+\s+__(?:ldg|shfl\w*))$"
 _NO_WORK = (
     r"\b(?:f?printf|assert|static_assert|__trap|abort|cudaGridDependency\w+|cudaTriggerProgrammatic\w+|\w*UNUSED\w*)"
     r"\s*\((?:[^()]|\([^()]*\))*\)"
@@ -69,7 +69,13 @@ def errors(unit: CUnit) -> list[int]:
 
 def polyfills(unit: CUnit) -> list[int]:
     """Where the file defines, for old GPUs, what HIP already has."""
-    sites = unit.sites({"__ldg", *(f"atomic{each}" for each in ("Add", "Min", "Max", "And", "Or", "Xor"))})
+    sites = unit.sites(
+        {
+            "__ldg",
+            *unit.words_starting("__shfl"),
+            *(f"atomic{each}" for each in ("Add", "Min", "Max", "And", "Or", "Xor")),
+        }
+    )
     defined = (site for site in sites if re.compile(r"\s*\([^()]*\)\s*\{").match(unit.code, site.end))
     return [site.start for site in defined if re.search(_POLYFILL, unit.code[max(site.start - 60, 0) : site.end])]
 

@@ -115,3 +115,14 @@ def test_waiting_for_an_atomic_object_is_reported(tree):
 def test_a_projects_own_cuda_namespace_is_left(tree):
     source = "namespace cuda { template <class T> struct maximum {}; }\n__device__ cuda::maximum<int> most;\n"
     assert "porter_cuda" not in tree.ported("a.cu", source)
+
+
+def test_a_shuffle_for_old_gpus_stays_out_of_both_passes(tree):
+    source = """
+        #if __CUDA_ARCH__ <= 300
+        __forceinline__ __device__ double __shfl_down(double x, unsigned int lanes, int width = 32) { return x; }
+        #endif
+        __global__ void sum(double *x) { *x += __shfl_down(*x, 1u); }
+    """
+    tree.ported("a.cu", source)
+    compile_hip("a.cu")
