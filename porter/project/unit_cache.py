@@ -6,7 +6,7 @@ from porter.ir.source import Source
 
 # In bytes of text. A unit takes some ten times its text in memory.
 _KEPT_FOR_GOOD = 10 << 20
-_KEPT_FOR_A_WHILE = 2 << 20
+_KEPT_FOR_A_WHILE = 64 << 20  # the headers or modules that the files of a large code share must fit
 
 
 class UnitCache:
@@ -19,7 +19,9 @@ class UnitCache:
         self._size_of_latest = 0
 
     def get(self, path: str) -> Source | None:
-        return self._first.get(path) or self._latest.get(path)
+        if unit := self._latest.pop(path, None):
+            self._latest[path] = unit  # the one that was used longest ago goes first
+        return unit or self._first.get(path)
 
     def add(self, unit: Source) -> None:
         if len(unit.text) <= self._room_for_first:

@@ -41,10 +41,23 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     for site in unit.uses(heads):
         is_suspect = site.name in in_doubt if site.start in qualified else _may_be_a_head(unit, site)
         if is_suspect and not scopes_of(unit).function_at(site.start) and (function := _function_at(unit, site.start)):
-            others = (
-                _function_at(each, head.offset) for head in heads[site.name] for each in c_units(project, [head.path])
-            )
-            yield from _mended(unit, function, [function, *filter(None, others)], project)
+            others = unit.derived(_by_scope, project, site.name).get(_scope_of(function), [])
+            yield from _mended(unit, function, [function, *others], project)
+
+
+def _by_scope(unit: CUnit, project: Project, name: str) -> dict[str, list[Declared]]:
+    """The device functions of a name that a file can see, by their class or namespace."""
+    by_scope: dict[str, list[Declared]] = {}
+    for head in unit.derived(visible_device_heads, project)[name]:
+        for home in c_units(project, [head.path]):
+            if function := home.derived(_function_at, head.offset):
+                by_scope.setdefault(home.derived(_scope_at, head.offset), []).append(function)
+    return by_scope
+
+
+def _scope_at(unit: CUnit, offset: int) -> str:
+    function = unit.derived(_function_at, offset)
+    return _scope_of(function) if function else ""
 
 
 def _may_be_a_head(unit: CUnit, site: Site) -> bool:

@@ -11,6 +11,9 @@ from porter.vendors.names import is_gpu_source
 from porter.vendors.project import Project
 
 _DEEPEST = 4
+# In a large template library a name such as `copy` has hundreds of meanings, and following it would read them all.
+_MOST_FILES_WITH_A_NAME = 60
+_TELLING_PARTS = ("sync", "barrier", "lock", "wait", "shfl", "shuffle", "warp")
 
 
 def wrappers_of(
@@ -34,10 +37,17 @@ def wrappers_of(
         for unit in (each for each in files.units(by_path) if is_gpu_source(each, project)):
             for site in unit.sites(by_path[unit.path], unit.seen_code):
                 name = _wrapper_at(unit, site)
-                if name and name not in found and is_wrapped(unit, site):
+                if name and name not in found and _is_followed(name, files.holding(name)) and is_wrapped(unit, site):
                     found.add(name)
                     newest[name] = files.compiled_with(unit.path).intersection(files.holding(name))
     return found - set(names)
+
+
+def _is_followed(name: str, holders: Collection[str]) -> bool:
+    is_telling = name.isupper() or any(
+        part in name.lower().replace("block", "").replace("async", "") for part in _TELLING_PARTS
+    )
+    return is_telling or len(holders) <= _MOST_FILES_WITH_A_NAME
 
 
 def _wrapper_at(unit: CUnit, site: Site) -> str:

@@ -13,7 +13,7 @@ from porter.frontends.fortran.lexer import SourceStatement
 from porter.frontends.fortran.modules import Finder
 from porter.frontends.fortran.scopes import scopes_of
 from porter.frontends.fortran.unit import FortranUnit
-from porter.ir.source import Span, words_in
+from porter.ir.source import Language, Span, words_in
 from porter.vendors.project import Project
 
 # Each starts with a literal, which makes the search quick.
@@ -97,17 +97,16 @@ class Census:
 
     def is_in_reach(self, unit: FortranUnit) -> bool:
         """Whether a file has CUDA Fortran, or gets names from one that has."""
-        finder = self._project.shared(Finder)
-        seen, pending = {unit.path}, [unit]
+        if unit.derived(shows_cuda_fortran):
+            return True
+        seen, pending = {unit.path}, [unit.path]
         while pending:
-            each = pending.pop()
-            if each.derived(shows_cuda_fortran):
-                return True
-            modules = {use.module for use in each.use_statements} | set(_ANCESTOR.findall(each.lower_text))
-            found = [finder.includer_of(each), *(finder.program_unit(name, ("module",), each) for name in modules)]
-            for other in [*(other[0] for other in found if other), *finder.all_included(each)]:
-                pending += [] if other.path in seen else [other]
-                seen.add(other.path)
+            for other, shows in self._project.shared(_sources_of_names, pending.pop()):
+                if shows:
+                    return True
+                if other not in seen:
+                    seen.add(other)
+                    pending.append(other)
         return False
 
     @cached_property
@@ -165,6 +164,17 @@ class Census:
                         name, _, bounds = "".join(last.split()).partition("(")
                         found.setdefault(name, set()).add(bounds.removesuffix(")"))
         return found
+
+
+def _sources_of_names(project: Project, path: str) -> list[tuple[str, bool]]:
+    """The files that one file gets names from directly, each with whether it has CUDA Fortran."""
+    unit, finder = project.unit(path, Language.FORTRAN), project.shared(Finder)
+    if not isinstance(unit, FortranUnit):
+        return []
+    modules = {use.module for use in unit.use_statements} | set(_ANCESTOR.findall(unit.lower_text))
+    found = [finder.includer_of(unit), *(finder.program_unit(name, ("module",), unit) for name in modules)]
+    others = [*(each[0] for each in found if each), *finder.all_included(unit)]
+    return [(each.path, each.derived(shows_cuda_fortran)) for each in others]
 
 
 def is_declared_for_device(unit: FortranUnit, span: Span, kind: str) -> bool:

@@ -212,10 +212,8 @@ class Names:
 
     def _namespace_members(self, path: Path, name: str) -> list[Declared]:
         if (path, name) not in self._members:
-            groups = (
-                [each for unit, block in _blocks(units, path) for each in table_of(unit, block).named(name)]
-                for units in self.files_with(name if name.isidentifier() else "operator")
-            )
+            word = name if name.isidentifier() else "operator"
+            groups = (_declared_in(units, path, name) for units in self.files_with(word))
             self._members[path, name] = next(filter(None, groups), [])
         return self._members[path, name]
 
@@ -297,6 +295,20 @@ def _is_local(block: Statement) -> bool:
 
 def _blocks(units: Iterable[CUnit], path: Path) -> Iterator[tuple[CUnit, Statement]]:
     return ((unit, block) for unit in units for block in unit.derived(namespace_blocks).get(path, ()))
+
+
+def _declared_in(units: Iterable[CUnit], path: Path, name: str) -> list[Declared]:
+    """A namespace may be opened in thousands of files. Two stand for all: one of them is not the asking file."""
+    found: list[Declared] = []
+    opening = set()
+    for unit, block in _blocks(units, path):
+        named = table_of(unit, block).named(name)
+        found += named
+        if named and named[0].kind is Entity.NAMESPACE:
+            opening.add(unit.path)
+            if len(opening) > 1:
+                break
+    return found
 
 
 def _directives_in(unit: CUnit, block: Statement) -> list[Declared]:
