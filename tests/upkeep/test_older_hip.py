@@ -68,3 +68,8 @@ def test_code_that_serves_several_releases_is_left(tree, source):
 
 def test_the_table_follows_amds_declarations():
     assert removed.TABLE.read_text() == removed.table_text()
+
+
+def test_old_types_go_in_the_run_that_asks_hipblas_for_the_new_ones(tree):
+    source = "#include <cublas_v2.h>\n#ifdef USE_ROCM\nauto type = HIPBLAS_R_32F;\n#endif\n"
+    assert "type = HIP_R_32F" in tree.ported("a.cu", source)

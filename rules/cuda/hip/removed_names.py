@@ -81,6 +81,9 @@ def _defines_v2(unit: CUnit, project: Project) -> bool:
     """Whether ROCm 6's hipBLAS is asked for the types that ROCm 7 has."""
     definitions = project.index.declarations("HIPBLAS_V2")
     is_in_a_header = any(each.path in project.index.visible_from(unit) for each in definitions)
+    included = project.index.external_headers(project.index.visible_from(unit))
+    if not included.isdisjoint(("cublas_v2.h", "cublas.h")):  # whose port defines it
+        return True
     return is_in_a_header or "HIPBLAS_V2" in project.definitions(unit.path) or project.shared(_builds_define_v2)
 
 
