@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import prod
 
 from porter.analysis.accesses import Access, Context
-from porter.analysis.dependence import first_conflict
+from porter.analysis.dependence import first_conflict, indexing
 from porter.analysis.polynomials import Polynomial
 
 _SIZES = (6, 9)  # what the loops' symbolic limits are set to; the collision must occur at each
@@ -17,7 +17,7 @@ def iterations_collide(write: Access, read: Access) -> bool:
     accesses = (write, read)
     if [step.field for step in write.place.steps] != [step.field for step in read.place.steps]:
         return False
-    subscripts = [each for access in accesses for each in _subscripts(access)]
+    subscripts = [each for access in accesses for each in indexing(access)]
     contexts = [context for access in accesses for context in access.contexts]
     if (
         None in subscripts
@@ -34,10 +34,6 @@ def iterations_collide(write: Access, read: Access) -> bool:
     if lowest or (len(sizes) > 1 and in_subscripts) or in_subscripts - sizes:
         return False
     return all(_collide_at(write, read, dict.fromkeys(sizes, size)) for size in _SIZES)
-
-
-def _subscripts(access: Access) -> list[Polynomial | None]:
-    return [each for step, each in zip(access.place.steps, access.subscripts, strict=True) if not step.field]
 
 
 def _is_counted(context: Context) -> bool:
@@ -67,7 +63,7 @@ def _touched(access: Access, sizes: Mapping[str, int]) -> Iterator[tuple[int, tu
         values = ((point, _at(lower, point), _at(upper, point)) for point in points)
         points = [point | {unknown: each} for point, low, high in values for each in range(low, high + 1)[:12]]
     for point in points[:_MOST_POINTS]:
-        yield point[ranges[0].unknown], tuple(_at(each, point) for each in _subscripts(access) if each is not None)
+        yield point[ranges[0].unknown], tuple(_at(each, point) for each in indexing(access) if each is not None)
 
 
 def _at(polynomial: Polynomial, point: Mapping[str, int]) -> int:

@@ -70,7 +70,7 @@ def neighbours_meet(write: Access, read: Access) -> bool:
     is_always = write.contexts == read.contexts and all(context.range for context in write.contexts)
     # A red-black sweep starts each row elsewhere, and skips what its neighbours write.
     is_always &= all(context.step in (1, -1) or context.starts_alike for context in write.contexts[1:])
-    if not own or not step or not is_always or not equations or None in _indexing(write) or None in _indexing(read):
+    if not own or not step or not is_always or not equations or None in indexing(write) or None in indexing(read):
         return False
     neighbours = ({own.unknown: Polynomial.of(own.unknown) + distance} for distance in (step, -step))
     return any(left != right for left, right in equations) and any(
@@ -78,7 +78,8 @@ def neighbours_meet(write: Access, read: Access) -> bool:
     )
 
 
-def _indexing(access: Access) -> list[Polynomial | None]:
+def indexing(access: Access) -> list[Polynomial | None]:
+    """The subscripts of an access, less the steps that select a member."""
     return [each for step, each in zip(access.place.steps, access.subscripts, strict=True) if not step.field]
 
 

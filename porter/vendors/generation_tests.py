@@ -5,7 +5,7 @@ from functools import cached_property
 
 from porter.frontends.c.conditions import Lookup, condition_of, outcomes
 from porter.frontends.c.device_code import device_function_at, functions_around, runs_only_on_gpu
-from porter.frontends.c.placement import include_guard
+from porter.frontends.c.placement import is_unconditional
 from porter.frontends.c.preprocessor import Conditional, Macro
 from porter.frontends.c.scopes import without_directives
 from porter.frontends.c.syntax.nodes import Declared
@@ -151,9 +151,7 @@ def tests_in(unit: CUnit) -> list[Test]:
 def _holds_on_amd(unit: CUnit, macro: Macro) -> bool:
     """Whether a definition of one of NVIDIA's macros is meant for AMD, and not for an editor or as a default."""
     start = macro.directive.line.start
-    return all(
-        each is unit.derived(include_guard) for each in unit.nesting.around(start)
-    ) or vendor_branches.is_two_vendor(unit, start)
+    return is_unconditional(unit, start) or vendor_branches.is_two_vendor(unit, start)
 
 
 def _holds_only_pragmas(unit: CUnit, conditional: Conditional) -> bool:

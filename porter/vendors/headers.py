@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from porter.frontends.c.placement import include_guard, insert_line
+from porter.frontends.c.placement import insert_line
 from porter.frontends.c.preprocessor import Include
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Rank
@@ -30,11 +30,6 @@ def _find_vendor_includes(unit: CUnit, project: Project) -> list[tuple[Include, 
 
 def target_of(header: str, row: Header) -> str:
     return row.target + header.removeprefix(row.name) if row.target.endswith("/") else row.target
-
-
-def is_unconditional(unit: CUnit, offset: int) -> bool:
-    guard = unit.derived(include_guard)
-    return all(each is guard for each in unit.nesting.around(offset))
 
 
 def amd_headers_seen(unit: CUnit, project: Project) -> Iterator[str]:

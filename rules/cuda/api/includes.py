@@ -11,7 +11,7 @@ from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Edit, Finding, Rank, Rule, Severity
 from porter.ir.source import Site
 from porter.vendors.branches import is_cuda_switch
-from porter.vendors.headers import target_of, vendor_includes
+from porter.vendors.headers import left_to_nvidia, target_of, vendor_includes
 from porter.vendors.project import Project
 from porter.vendors.styles import keeps_cuda_spelling
 
@@ -82,11 +82,10 @@ def _replaced(unit: CUnit, include: Include, target: str, preamble: list[str], i
 
 
 def _for_both_vendors(unit: CUnit, include: Include, target: str, preamble: list[str]) -> list[Edit]:
-    line = include.directive.line
     if target.startswith("hip/hip_runtime"):  # the support file has included it
-        opening = ["#ifndef __HIP_PLATFORM_AMD__"]
-    else:
-        opening = ["#ifdef __HIP_PLATFORM_AMD__", *preamble, f"#include <{target}>", "#else"]
+        return left_to_nvidia(unit, include)
+    line = include.directive.line
+    opening = ["#ifdef __HIP_PLATFORM_AMD__", *preamble, f"#include <{target}>", "#else"]
     return [
         insert_line(unit, line.start, "\n".join(opening), Rank.STARTS_GUARD),
         insert_line(unit, line.end, "#endif", Rank.ENDS_GUARD),

@@ -26,11 +26,6 @@ def can_complete(statement: Statement) -> bool:
     return False
 
 
-def runs_on_after(statements: Sequence[Statement]) -> bool:
-    """Whether control can get past the last of some statements that follow one another."""
-    return not statements or can_complete(_last_to_run(statements))
-
-
 def _last_to_run(statements: Sequence[Statement]) -> Statement:
     """The last, unless only empty statements stand after a jump."""
     return next((each for each in reversed(statements) if each.text != ";"), statements[-1])

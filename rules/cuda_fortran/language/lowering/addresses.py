@@ -7,8 +7,9 @@ from porter.ir.program import Member
 from porter.ir.source import Span, words_in
 from porter.offload.fortran.addresses import has_static_descriptor
 from porter.offload.fortran.writing import code, plain
+from porter.offload.lowering.dialect import omp
 
-from .change import Change, omp
+from .change import Change
 from .file import Datum
 
 

@@ -22,8 +22,9 @@ from porter.offload.fortran.array_work import ArrayWork, Nest, array_work
 from porter.offload.fortran.elementwise import Elementwise, NotElementwiseError
 from porter.offload.fortran.intrinsics import REDUCERS
 from porter.offload.fortran.writing import code, within
+from porter.offload.lowering.dialect import omp
 
-from .change import Change, omp
+from .change import Change
 from .regions import Item, Region
 
 

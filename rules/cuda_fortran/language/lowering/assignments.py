@@ -6,9 +6,10 @@ from porter.ir.pragmas import Line
 from porter.ir.program import Assignment, Call, Expression, Member, Name, Operation, Shape, walk
 from porter.offload.fortran.elementwise import Elementwise, NotElementwiseError
 from porter.offload.fortran.writing import code, plain, within
+from porter.offload.lowering.dialect import omp
 
 from .array_statements import assignment_on_device, scalar_on_device
-from .change import Change, omp
+from .change import Change
 from .file import Datum, File
 from .moves import ALLOCATE, RELEASE, Move, directives
 

@@ -9,8 +9,9 @@ from porter.ir.pragmas import Line
 from porter.ir.program import Assignment, Call, Expression, Literal, Name, Operation, Repeat, walk
 from porter.ir.source import Span, words_in
 from porter.offload.fortran.writing import code, within
+from porter.offload.lowering.dialect import omp
 
-from .change import CannotPortError, Change, omp
+from .change import CannotPortError, Change
 from .hoisting import hoist
 from .mentions import is_mentioned_otherwise
 

@@ -40,10 +40,6 @@ class CannotPortError(Exception):
         self.offset = offset
 
 
-def omp(*parts: str, depth: int = 0) -> Line:
-    return Line(Kind.DIRECTIVE, " ".join(filter(None, ("omp", *parts))), depth)
-
-
 class Change:
     def __init__(self, file: File, offset: int, subject: str) -> None:
         self.file, self.offset, self.subject = file, offset, subject

@@ -6,9 +6,10 @@ from porter.frontends.fortran.lexer import SourceStatement
 from porter.ir.program import Call, walk
 from porter.ir.source import Span
 from porter.offload.fortran.writing import code
+from porter.offload.lowering.dialect import omp
 
 from .atomics import ATOMIC, port_atomics
-from .change import CannotPortError, Change, omp
+from .change import CannotPortError, Change
 from .device_random import SUPPLIED
 
 BARRIER = re.compile(r"syncthreads(?:_and|_or|_count)?")

@@ -11,10 +11,11 @@ from porter.frontends.fortran.placed import memory_of
 from porter.ir.findings import Finding
 from porter.ir.pragmas import Line, Pragma
 from porter.ir.program import Assignment, Block, Element, Evaluate, Loop, Name, Shape, Storage, Symbol, walk
+from porter.offload.lowering.dialect import omp
 
 from .. import _codes as codes
 from .builds import all_of
-from .change import CannotPortError, Change, Order, not_ported, omp
+from .change import CannotPortError, Change, Order, not_ported
 from .device_code import port_device_code
 from .file import File
 from .host_threads import keep_host_threads_off

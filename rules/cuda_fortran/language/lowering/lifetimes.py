@@ -12,10 +12,11 @@ from porter.frontends.fortran.symbols import table_of
 from porter.ir.findings import Finding
 from porter.ir.program import Shape, Storage, Symbol, Type
 from porter.ir.source import Span
+from porter.offload.lowering.dialect import omp
 
 from .. import _codes as codes
 from .builds import all_of
-from .change import Change, Order, omp
+from .change import Change, Order
 from .file import File
 from .moves import ALLOCATE, COPY_IN, RELEASE, Move, directives, not_yet
 

@@ -10,8 +10,8 @@ from porter.ir.pragmas import Line
 from porter.ir.program import Member
 from porter.ir.source import words_in
 from porter.offload.fortran.writing import plain, within
+from porter.offload.lowering.dialect import omp
 
-from .change import omp
 from .file import Datum, File
 
 ALLOCATE = "target enter data map(alloc: {})"

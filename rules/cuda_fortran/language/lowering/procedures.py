@@ -9,10 +9,11 @@ from porter.frontends.fortran.scopes import Scope
 from porter.frontends.fortran.symbols import table_of
 from porter.ir.findings import Edit, Finding
 from porter.ir.source import Span
+from porter.offload.lowering.dialect import omp
 
 from .. import _codes as codes
 from .builds import all_of
-from .change import CannotPortError, Change, Order, not_ported, omp
+from .change import CannotPortError, Change, Order, not_ported
 from .device_code import BARRIER, port_device_code
 from .file import File
 from .kernels import port_kernel, port_kernel_interface

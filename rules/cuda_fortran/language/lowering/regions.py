@@ -25,9 +25,10 @@ from porter.ir.program import (
     walk,
 )
 from porter.offload.fortran.writing import code, plain
+from porter.offload.lowering.dialect import omp
 
 from .attributes import has_indirect_components
-from .change import CannotPortError, Change, omp
+from .change import CannotPortError, Change
 
 PARALLEL_LOOP = "target teams distribute parallel do"
 PRIVATE, FIRSTPRIVATE, TO, TOFROM, PRESENT = "private(", "firstprivate(", "map(to: ", "map(tofrom: ", "map(alloc: "

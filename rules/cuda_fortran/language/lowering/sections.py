@@ -10,8 +10,9 @@ from porter.offload.fortran.array_work import Nest
 from porter.offload.fortran.axes import Axis, Bound, Position
 from porter.offload.fortran.elementwise import Elementwise, NotElementwiseError
 from porter.offload.fortran.writing import code, plain, within
+from porter.offload.lowering.dialect import omp
 
-from .change import CannotPortError, Change, omp
+from .change import CannotPortError, Change
 from .file import Datum, File
 from .moves import TO_HOST, Move
 from .regions import PARALLEL_LOOP
