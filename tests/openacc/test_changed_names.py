@@ -16,6 +16,39 @@ read *, on
 !$acc end data
 end
 """
+ACROSS_CALLS = """\
+module m
+integer :: a(6)
+logical :: on = .true.
+contains
+subroutine enter(now)
+logical :: now
+!$acc enter data copyin(a) if(now)
+end
+subroutine leave(now)
+logical :: now
+!$acc exit data copyout(a) if(now)
+end
+subroutine toggle()
+on = .not. on
+end
+subroutine invert(flag)
+logical :: flag
+flag = .not. flag
+end
+end
+program p
+use m
+logical :: other
+read *, on, other
+call toggle()
+!$acc data create(a)
+call enter(on)
+{}
+!$acc end data
+call toggle()
+end
+"""
 SECTIONS = """\
 program p
 integer, allocatable :: a(:), b(:)
@@ -37,6 +70,11 @@ end
     [
         (SAME_TEST, "print *, on", []),
         (SAME_TEST, "on = .not. on", [8]),
+        (SAME_TEST, "read *, on", [8]),
+        (ACROSS_CALLS, "call leave(on)", []),
+        (ACROSS_CALLS, "call leave(other)", [11]),
+        (ACROSS_CALLS, "call toggle(); call leave(on)", [11]),
+        (ACROSS_CALLS, "call invert(on); call leave(on)", [11]),
         (SECTIONS, "b = 0", []),
         (SECTIONS, "call move_alloc(b, a)", [7]),
     ],

@@ -6,12 +6,14 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from porter.ir.program import Branch, Jump, Literal, Loop, Repeat, Statement, children, walk
+from porter.ir.program import Branch, Jump, Literal, Loop, Statement, walk
 from porter.ir.source import words_in
 from porter.offload.directives.variables import Variable
 from porter.offload.inventory import references
 from porter.offload.inventory.aliases import Alias, Hold, aliases_of, in_callers, path_of
+from porter.offload.inventory.conditions import has_same_outcome
 from porter.offload.inventory.history import Event, History, Name, name_of, partners_of
+from porter.offload.inventory.order import GO_TO, Place, controls_around
 from porter.offload.inventory.pieces import Piece, piece_of
 from porter.offload.inventory.program import Move, Program
 from porter.offload.inventory.references import MANY, UNKNOWN, Memories, Memory, State, States, named
@@ -33,17 +35,10 @@ class Question(NamedTuple):
     piece: Piece = Piece()
 
     def implies_condition_of(self, move: Move) -> bool:
-        """Whether the move has the same test, and the procedure that asks leaves its variables alone after it."""
-        if move.condition != self.condition:
-            return False
-        reader, procedure = self.alias.reader, self.alias.reader.heading_at(self.alias.offset)
-        if not procedure:
-            return True
-        start, end = procedure.span
-        if move.path == reader.unit.path and start <= move.offset < end:
-            start = min(move.offset, self.alias.offset)
-        names = map(reader.key, words_in(self.condition))
-        return not any(start <= offset < end for name in names for offset, _ in reader.assignments_to(name))
+        """Whether the move has the same test, with the same outcome."""
+        places = Place(move.path, move.offset), Place(self.alias.reader.unit.path, self.alias.offset)
+        project = self.alias.reader.project
+        return move.condition == self.condition and project.shared(has_same_outcome, self.condition, *places)
 
     def is_of_move(self, program: Program) -> bool:
         """Whether an `enter data` or an `exit data` asks."""
@@ -180,7 +175,7 @@ class _Simulation:
         after = self._sequence(steps, 0, memories, seen, reader)
         if self._takes_branches:
             return after
-        if re.search(r"go(?<!\wgo)\s*to\b", code):
+        if GO_TO.search(code):
             after = self._in_any_order(steps, after | memories, seen, reader)
         return _union([after, *seen.values()]) if re.search(r"\breturn\b", code) else after
 
@@ -314,18 +309,6 @@ def _trips_of(loop: Statement) -> int | None:
 
 def _ends_an_iteration(node: object) -> bool:
     return isinstance(node, Jump) and node.kind in ("break", "continue")
-
-
-def controls_around(offset: int, reader: Reader) -> tuple[Statement, ...]:
-    semantics = reader.semantics
-    body = semantics.procedure_at(offset)
-    candidates: Iterable[object] = semantics.statements_in(body) if body else ()
-    found = []
-    while inner := next((s for s in candidates if isinstance(s, Statement) and s.span.holds(offset)), None):
-        if isinstance(inner, Branch | Loop | Repeat):
-            found.append(inner)
-        candidates = children(inner)
-    return tuple(found)
 
 
 def _union(sets: Iterable[Memories]) -> Memories:
