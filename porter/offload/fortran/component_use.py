@@ -83,6 +83,8 @@ class ComponentUse:
             self.enters_aliases |= directive.name == "enter data" and not variable.is_member and is_alias(symbol)
             if directive.name in ("data", "enter data"):
                 self._add_entry(variable, construct, reader)
+        for variable in (each for each in named if each.is_member and directive.compute):
+            self._add_entry(variable, construct, reader)
 
     def add_pieces(self, variable: Variable, offset: int, reader: Reader) -> None:
         """Notes what of an object a data directive or a call maps."""

@@ -86,7 +86,8 @@ def _component_items(variable: Variable, symbol: Symbol | None, kind: str, out: 
     named = directive.variables(*MAPPING_CLAUSES, "delete")
     holders = [each for each in named if _holds(each, variable)]
     is_holder = any(_holds(variable, each) for each in named)
-    if not directive.compute and holds_its_object(variable, out.construct.offset, out.dialect, out.program):
+    is_mapped_here = not directive.compute or (variable in named and not holders)
+    if is_mapped_here and holds_its_object(variable, out.construct.offset, out.dialect, out.program):
         added = [Item("release" if directive.name == "exit data" else "to", variable.root, depth=-1)]
     else:
         added = [] if holders else _missing_object(variable, out)
@@ -125,7 +126,8 @@ def shares_count(variable: Variable, offset: int, finalizes: bool, reader: Reade
 
 def _may_precede_object(variable: Variable, out: Rewrite) -> bool:
     """Whether the program maps its object too, but not ahead of it in the same procedure."""
-    is_entry = out.directive.name in ("data", "enter data") and variable in out.directive.variables(*MAPPING_CLAUSES)
+    directive = out.directive
+    is_entry = directive.name not in ("declare", "exit data") and variable in directive.variables(*MAPPING_CLAUSES)
     if not is_entry or variable.parts[-1].name.lower() not in out.program.mapped_without_object:
         return False
     root = out.dialect.semantics.symbol(variable.root.lower(), out.construct.offset)

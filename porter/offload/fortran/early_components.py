@@ -72,7 +72,8 @@ def _states_of_object(variable: Variable, offset: int, condition: str, reader: R
     owner = Alias(reader, offset, path_of(variable, reader)[:1])
     if owner.path[0] in program.declared or is_held_here(owner):
         return frozenset({State(is_held=True)})
-    return outlook_at(Question(owner, condition), program, State()).likely
+    outlook = outlook_at(Question(owner, condition), program, State())
+    return outlook.likely if outlook.possible >= UNKNOWN else outlook.likely | outlook.possible
 
 
 def check_object_comes_first(variable: Variable, out: Rewrite) -> None:

@@ -35,7 +35,7 @@ def update_with_bounds(variable: Variable, unit: FortranUnit, out: Rewrite) -> l
     if not symbol or not is_polymorphic(symbol):
         return through_name
     # An associate name of a polymorphic object has a descriptor too.
-    part = _part_set_on_device(symbol, out)
+    part = _part_at_stake(symbol, out)
     if part and _can_declare_its_type(symbol, unit, out):
         view = fresh_name("plain", unit)
         lines = [
@@ -46,16 +46,19 @@ def update_with_bounds(variable: Variable, unit: FortranUnit, out: Rewrite) -> l
     if part:
         message = (
             f"flang 22 copies all of the polymorphic `{owner.strip()}` to the device with its component; "
-            f"if the device has set its `{part}` by now, `update self` that first"
+            f"check that a direct part such as `{part}` is the same on both sides by now"
         )
         out.remark(codes.MEANING, message)
     return direct if len(variable.parts) == 2 and not symbol.type.extents else through_name
 
 
-def _part_set_on_device(owner: Symbol, out: Rewrite) -> str:
-    written = out.dialect.project.shared(component_use).written
-    direct = (each.name for each in members_of(owner.type) or [] if not each.attributes & INDIRECT)
-    return next((each for each in direct if each in written), "")
+def _part_at_stake(owner: Symbol, out: Rewrite) -> str:
+    """A direct part whose value on the device matters: a region uses it, or it may come back to the host."""
+    use = out.dialect.project.shared(component_use)
+    direct = [each.name for each in members_of(owner.type) or [] if not each.attributes & INDIRECT]
+    fetched = direct if type_name(owner) in use.fetched_types else ()
+    uses = use.written, use.updated, fetched, use.reached
+    return next((each for named in uses for each in direct if each in named), "")
 
 
 def _can_declare_its_type(owner: Symbol, unit: FortranUnit, out: Rewrite) -> bool:

@@ -12,8 +12,9 @@ from porter.offload.directives.variables import Variable
 from porter.offload.inventory import references
 from porter.offload.inventory.aliases import Alias, Hold, aliases_of, in_callers, path_of
 from porter.offload.inventory.conditions import has_same_outcome
+from porter.offload.inventory.controls import controls_around
 from porter.offload.inventory.history import Event, History, Name, name_of, partners_of
-from porter.offload.inventory.order import GO_TO, Place, controls_around
+from porter.offload.inventory.order import GO_TO, Place
 from porter.offload.inventory.pieces import Piece, piece_of
 from porter.offload.inventory.program import Move, Program
 from porter.offload.inventory.references import MANY, UNKNOWN, Memories, Memory, State, States, named

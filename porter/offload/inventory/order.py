@@ -1,11 +1,11 @@
 """Whether one place of a program may run before another, through its loops and calls."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from porter.ir.program import Branch, Loop, Repeat, Statement, children
+from porter.ir.program import Branch
 from porter.offload.inventory.calls import calls_of, has_unseen_callers
+from porter.offload.inventory.controls import controls_around
 from porter.offload.inventory.program import Programs
 from porter.offload.reading.base import Heading, Reader
 from porter.offload.reading.readers import reader_of
@@ -19,19 +19,6 @@ _Routes = dict[tuple[str, Heading | None], set[int]]  # by file and procedure, t
 class Place(NamedTuple):
     path: str
     offset: int
-
-
-def controls_around(offset: int, reader: Reader) -> tuple[Statement, ...]:
-    """The loops and branches, outermost first."""
-    semantics = reader.semantics
-    body = semantics.procedure_at(offset)
-    candidates: Iterable[object] = semantics.statements_in(body) if body else ()
-    found = []
-    while inner := next((s for s in candidates if isinstance(s, Statement) and s.span.holds(offset)), None):
-        if isinstance(inner, Branch | Loop | Repeat):
-            found.append(inner)
-        candidates = children(inner)
-    return tuple(found)
 
 
 def may_run_between(place: Place, first: Place, second: Place, project: Project) -> bool:

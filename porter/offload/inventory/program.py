@@ -13,6 +13,7 @@ from porter.ir.source import Language, Source, words_in
 from porter.offload.directives.parser import Directive
 from porter.offload.directives.text import MalformedError, bracketed, split
 from porter.offload.directives.variables import Variable, variable_in
+from porter.offload.inventory.entered import Entered
 from porter.offload.inventory.managed_builds import is_built_managed
 from porter.offload.inventory.ported import ported_data_directives, was_host_data
 from porter.offload.reading.base import Reader
@@ -189,7 +190,7 @@ def _add_directives(part: Program, unit: Source, project: Project) -> None:
     reader = reader_of(unit, project)
     whole: set[tuple[str, str]] = set()  # by procedure, as are the members and their owners
     members: set[tuple[str, str, str]] = set()
-    entered: set[tuple[str, str]] = set()  # so far
+    entered = Entered(reader)
     written = [(pragma, pragma.text) for pragma in reader.pragmas.find("acc")]
     is_ported = {"omp", "target"} <= unit.words and is_lowered(project, unit.path)
     if is_ported and not project.settings.keep_openacc:
@@ -202,32 +203,33 @@ def _add_directives(part: Program, unit: Source, project: Project) -> None:
         except MalformedError:
             continue
         part.attached.update(reader.key(each.parts[-1].name) for each in directive.variables("attach"))
+        mapped = directive.variables(*MAPPING_CLAUSES)
         if directive.name in ("enter data", "exit data"):
             kind = directive.name == "enter data", directive.has("finalize"), directive.value("if")
             variables = directive.variables("copyin", "create", "copyout", "delete")
             part.moves += (_move(reader, pragma.offset, each, *kind) for each in variables)
             if directive.name == "exit data":
-                entered -= {(reader.procedure_name(pragma.offset), each.parts[-1].name) for each in variables}
+                entered.remove(variables, pragma.offset)
         elif directive.name == "data" or (directive.name == "declare" and reader.heading_at(pragma.offset)):
-            part.held |= {reader.key(each.parts[-1].name) for each in directive.variables(*MAPPING_CLAUSES)}
-            variables = directive.variables(*MAPPING_CLAUSES)
-            part.holds += (_move(reader, pragma.offset, each, True, False, "") for each in variables)
+            part.held |= {reader.key(each.parts[-1].name) for each in mapped}
+            part.holds += (_move(reader, pragma.offset, each, True, False, "") for each in mapped)
             part.promised |= {reader.key(each.parts[-1].name) for each in directive.variables("present")}
         if directive.name == "routine":
             part.levels[reader.key(directive.argument or reader.routine_name(pragma))] = level_of(directive)
+        elif directive.compute and unit.language is Language.FORTRAN:
+            part.mapped_without_object.update(entered.without_object(mapped, directive, pragma.offset))
         elif directive.name in ("data", "enter data", "declare"):
             procedure = reader.procedure_name(pragma.offset)
-            for variable in directive.variables(*MAPPING_CLAUSES):
+            if directive.name != "declare":
+                part.mapped_without_object.update(entered.without_object(mapped, directive, pragma.offset))
+            for variable in mapped:
                 part.placed.add(reader.key(variable.parts[-1].name))
                 if directive.name != "data":
                     lasting = part.declared if directive.name == "declare" else part.entered
                     lasting.add(reader.key(variable.parts[-1].name))
                 owner = reader.owner_of(variable)
-                is_beside = any(each.parts[-1].name == owner for each in directive.variables(*MAPPING_CLAUSES))
-                if owner and directive.name != "declare" and not is_beside and (procedure, owner) not in entered:
-                    part.mapped_without_object.add(reader.key(variable.parts[-1].name))
                 if directive.name == "enter data":
-                    entered.add((procedure, variable.parts[-1].name))
+                    entered.add(variable, directive, pragma.offset)
                 whole.add((procedure, variable.parts[-1].name))
                 if owner:
                     members.add((procedure, owner, variable.parts[-1].name))

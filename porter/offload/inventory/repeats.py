@@ -3,7 +3,7 @@
 from porter.ir.program import Branch, Loop
 from porter.ir.source import words_in
 from porter.offload.inventory.aliases import Alias, in_callers, pointer_partners
-from porter.offload.inventory.order import controls_around
+from porter.offload.inventory.controls import controls_around
 
 _MOST_CALLS = 8  # from the main program down
 
