@@ -14,6 +14,7 @@ from porter.vendors.project import Project
 
 SUPPORT_FILE = "porter_gpu.cmake"
 _OTHER_SYSTEM = re.compile(r"(?:WIN32|MSVC|APPLE|CYGWIN|MINGW|\S*SYSTEM_NAME\S* \w+ (?:Windows|Darwin))(?: AND |$)")
+_FINDS_CUDA = re.compile(r"(?i)(?:find_package|enable_language|project)\s*\([^)]*(?:\bCUDA(?:Toolkit)?\b|GPU_LANGUAGE)")
 _CMAKES_OWN_MODULE = re.compile(r"(?:^|/)(?:FindCUDA(?:Toolkit)?|FindOpenACC|select_compute_arch)\.cmake$|/FindCUDA/")
 
 
@@ -53,6 +54,10 @@ def cuda_commands(unit: Source, project: Project) -> list[Command]:
 def _is_for_another_system(block: Command) -> bool:
     alternatives = " ".join(block.values).split(" OR ")
     return block.name in ("if", "elseif") and all(map(_OTHER_SYSTEM.match, alternatives))
+
+
+def looks_for_cuda(project: Project) -> bool:
+    return any(_FINDS_CUDA.search(unit.text) for unit in project.units(Language.CMAKE))
 
 
 def hip_sections(project: Project, *sections: str) -> list[str]:

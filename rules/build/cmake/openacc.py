@@ -11,7 +11,16 @@ from porter.toolchain.flags import OFFLOAD_MACRO, ONLY_NVHPC, TURNS_ON_OFFLOAD, 
 from porter.vendors.build_needs import BuildNeeds
 from porter.vendors.project import Project
 
-from ._project import commands_to_port, fix, line_after, only_for_nvidia, through_porter
+from ._project import (
+    commands_to_port,
+    cuda_commands,
+    fix,
+    hip_sections,
+    line_after,
+    looks_for_cuda,
+    only_for_nvidia,
+    through_porter,
+)
 
 TRIGGERS = {"OpenACC*", "acc", "fopenacc", "hacc", "ta", "mp", "Minfo", "nvc", "nvfortran", "pgcc", "pgc", "pgf*"}
 TRIGGERS |= {"cuda*", "Mcuda*", "cuf", "CUF", "r8", "Mr8", "i8"}
@@ -62,16 +71,12 @@ def check(unit: Source, project: Project) -> Iterator[Finding]:
         unit, project, despite_amd_build=use.was_cuda_fortran or (use.loses_openacc and _has_openacc(unit))
     )
 
+    sections = ["offload", *(["hipfort"] if use.has_fortran_support else [])]
+    if use.host_units and cuda_commands(unit, project) and not project.shared(looks_for_cuda):
+        sections += hip_sections(project, "implied_runtime")
+
     def offload(command: Command, message: str, edits: list[Edit]) -> Finding:
-        return fix(
-            OFFLOAD,
-            unit,
-            project,
-            command.span.start,
-            message,
-            edits,
-            ["offload", *(["hipfort"] if use.has_fortran_support else [])],
-        )
+        return fix(OFFLOAD, unit, project, command.span.start, message, edits, sections)
 
     for command, following in zip(commands, [*commands[1:], None], strict=False):
         if command.name.endswith("find_package") and command.first == "OpenACC":

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from porter.frontends.cmake.commands import Command
 from porter.ir.findings import Edit, Finding, Rule, Severity
-from porter.ir.source import Language, Source
+from porter.ir.source import Source
 from porter.paths import is_borrowed, spelled
 from porter.toolchain.flags import library_flag, library_named
 from porter.toolchain.tables import NO_TWIN, Library
 from porter.vendors.project import Project
 
-from ._project import cuda_commands, fix, hip_sections, only_for_nvidia, through_porter
+from ._project import cuda_commands, fix, hip_sections, looks_for_cuda, only_for_nvidia, through_porter
 
 TOOLKIT = Rule(
     "CMAKE102",
@@ -55,7 +55,6 @@ _BRINGS_CCCL = re.compile(
 )
 _LINKING = ("target_link_libraries", "link_libraries")
 _SEARCH_KEYWORDS = re.compile(r"HINTS|PATHS|PATH_SUFFIXES|DOC")
-_FINDS_CUDA = re.compile(r"(?i)(?:find_package|enable_language|project)\s*\([^)]*(?:\bCUDA(?:Toolkit)?\b|GPU_LANGUAGE)")
 
 
 def check(unit: Source, project: Project) -> Iterator[Finding]:
@@ -127,7 +126,7 @@ def _libraries(unit: Source, project: Project, command: Command) -> Iterator[Fin
         if library.amd == NO_TWIN:
             message = f"{argument.value} has no AMD twin to link. {library.advice}"
             yield NO_LIBRARY.at(unit, argument.span.start, message, subject=argument.value)
-        elif not project.shared(_looks_for_cuda):
+        elif not project.shared(looks_for_cuda):
             message = f"{argument.value} -> {library.amd}"
             yield fix(TOOLKIT, unit, project, argument.span.start, message, [], hip_sections(project, "runtime"))
 
@@ -149,10 +148,6 @@ def _enables_cuda_at_top(project: Project) -> bool:
         if (finds or enables) and not any(block.name == "function" for block in command.blocks):
             return True
     return False
-
-
-def _looks_for_cuda(project: Project) -> bool:
-    return any(_FINDS_CUDA.search(unit.text) for unit in project.units(Language.CMAKE))
 
 
 def _is_for_nvidia(command: Command) -> bool:

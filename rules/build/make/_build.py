@@ -103,6 +103,11 @@ class Build:
         return self._runs(compilers.FORTRAN) and bool(self.own(self.use.hipfort_users) or ".cuf" in self.code.lower())
 
     @cached_property
+    def calls_runtime(self) -> bool:
+        """Whether host code may call HIP. NVHPC finds CUDA's headers and runtime with no flag that names them."""
+        return self.uses_cuda or (self.offloads and not self.has_amd_build and bool(self.host_units))
+
+    @cached_property
     def offloads_fortran(self) -> bool:
         return (
             self.offloads

@@ -8,7 +8,7 @@ from porter.frontends.make.statements import Kind
 from porter.frontends.make.words import Word
 from porter.ir.findings import Edit, Finding, Rank
 from porter.ir.source import Source
-from porter.toolchain import compilers
+from porter.toolchain import compilers, flags
 
 from . import _rules as rules
 from ._build import Build, Invocation
@@ -24,7 +24,7 @@ def port_recipes(unit: Source, build: Build) -> Iterator[Finding]:
     for invocation in build.invocations:
         if invocation.unit.path == unit.path:
             has_host_flags = "HIP_CPPFLAGS" in invocation.statement.text
-            if build.uses_cuda and invocation.runs(*compilers.HOST, compilers.FORTRAN) and not has_host_flags:
+            if build.calls_runtime and invocation.runs(*compilers.HOST, compilers.FORTRAN) and not has_host_flags:
                 yield from _host_flags(invocation, build)
             if invocation.arguments and build.links(invocation) and _may_run_nvhpc(invocation, build):
                 yield from _linking(invocation, build)
@@ -49,7 +49,9 @@ def _host_flags(invocation: Invocation, build: Build) -> Iterator[Finding]:
         sources = ["%.c", "%.cc", "%.cpp", "%.cxx"]
     is_unknown = invocation.runs(*compilers.HOST) and not sources and any(map(_COMPUTED.search, texts))
     if any(_calls_hip(source, build) for source in sources) or (is_unknown and build.host_units):
-        edit = _after(invocation.program, _hip_cppflags(build))
+        # A compiler that is switched may take the flags behind it to NVIDIA's side.
+        is_switched = build.offload_compiler_for(os.path.basename(invocation.program.text)) and invocation.arguments
+        edit = _after(invocation.arguments[-1] if is_switched else invocation.program, _hip_cppflags(build))
         yield rules.HOST_FLAGS.at(invocation.unit, invocation.program.start, "host code needs HIP's headers", [edit])
 
 
@@ -70,10 +72,19 @@ def _linking(invocation: Invocation, build: Build) -> Iterator[Finding]:
     if build.offloads and is_c and lacks_libm:
         edit = _after(invocation.arguments[-1], switched("-lm"))
         yield rules.LINKING.at(invocation.unit, invocation.program.start, "on AMD this link also needs -lm", [edit])
+    is_implied = build.calls_runtime and build.offloads and build.own(build.use.hip_units)
+    if is_implied and not any(map(_links_runtime, (invocation.statement.text, *build.all_given(invocation)))):
+        edit = _after(invocation.arguments[-1], switched("$(HIP_LDFLAGS) -lamdhip64"))
+        yield rules.LINKING.at(invocation.unit, invocation.program.start, "on AMD this link also needs HIP", [edit])
+
+
+def _links_runtime(text: str) -> bool:
+    """Once it is ported: each of NVIDIA's libraries brings `HIP_LDFLAGS`."""
+    return "HIP_LDFLAGS" in text or any(flags.library_flag([word], 0) for word in re.findall(r"[^\s,()]+", text))
 
 
 def _built_in_rules(unit: Source, build: Build) -> Iterator[Finding]:
-    if build.uses_cuda and build.host_units and not re.search(r"override CPPFLAGS \+=.*HIP_CPPFLAGS", unit.text):
+    if build.calls_runtime and build.host_units and not re.search(r"override CPPFLAGS \+=.*HIP_CPPFLAGS", unit.text):
         named = {os.path.basename(word) for each in build.invocations for word in build.all_given(each)}
         unnamed = {os.path.splitext(path)[1] for path in build.host_units if os.path.basename(path) not in named}
         if not all(map(build.has_rule_for, unnamed)):

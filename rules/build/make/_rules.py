@@ -43,7 +43,7 @@ LINKING = _rule(
     "MAKE105",
     "make-linking",
     Severity.AUTOMATIC,
-    why="NVHPC links the math library by itself, and AMD's compilers do not.",
+    why="NVHPC links the math library and CUDA's runtime by itself, and AMD's compilers link neither.",
     before="solver:\n\tnvc -acc solver.c",
     after="$(if $(ON_AMD),$(OFFLOAD_CC) $(OFFLOAD_C_LENIENCY) $(OFFLOAD_FLAGS),nvc -mp=gpu) solver.c "
     "$(if $(ON_AMD),-lm)",

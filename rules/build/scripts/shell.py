@@ -56,10 +56,13 @@ _LITERAL_TEXT = re.compile(r"""<<-?\s*(?:['"]|\\)(\w+)['"]?.*\n(?:.*\n){0,500}?\
 
 
 def check(unit: Source, project: Project) -> Iterator[Finding]:
-    runs_nvcc = is_to_port(unit, project, System.SHELL) and uses_cuda(unit)
+    runs_nvhpc = finds_nvhpc_stand_ins(unit, project)
+    # NVHPC finds CUDA's headers and runtime with no flag that names them.
+    implies_cuda = runs_nvhpc and bool(project.shared(BuildNeeds).host_units)
+    runs_nvcc = is_to_port(unit, project, System.SHELL) and (implies_cuda or uses_cuda(unit))
     if runs_nvcc:
         yield from _for_nvcc(unit, project)
-    if finds_nvhpc_stand_ins(unit, project):
+    if runs_nvhpc:
         yield _for_nvhpc(unit, project, has_comment=runs_nvcc)
 
 

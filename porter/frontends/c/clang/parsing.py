@@ -15,6 +15,7 @@ from porter.frontends.c.clang.client import Job
 from porter.frontends.c.clang.configuration import OPENACC_3_3, Configuration
 from porter.frontends.c.clang.unparsed import RANGE_FOR, statement_spans
 from porter.frontends.c.conditions import UNDEFINED
+from porter.frontends.c.restrict import restrict_qualifiers
 from porter.frontends.c.scopes import scopes_of
 from porter.frontends.c.unit import CUnit
 from porter.ir.source import BYTE_EXACT, Span
@@ -91,6 +92,8 @@ def _flags(job: Job, units: dict[str, CUnit], configuration: Configuration) -> l
         each.header in ("complex.h", "tgmath.h") for unit in units.values() for each in unit.includes
     ):
         macros["PORTER_COMPLEX_H"] = "1"
+    if is_cpp and mentions("restrict") and any(map(restrict_qualifiers, units.values())):
+        macros.setdefault("restrict", "__restrict__")
     if is_cpp and mentions("std"):
         macros["PORTER_STD"] = "1"
     if is_cpp and (job.prelude or mentions("__global__", "__device__")):

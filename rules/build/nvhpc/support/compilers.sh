@@ -69,6 +69,7 @@ run_compiler() {
     shift
   done
   [[ $links && ! $stops ]] && words+=(-lm) # NVHPC links it by itself
+  [[ $links && ! $stops && ${PORTER_CUDA:-} ]] && words+=(${HIP_LDFLAGS:-} -lamdhip64) # and the runtime too
   # The compiler may be one of MPI's wrappers, which must not lead back here.
   unset OMPI_{CC,CXX,FC} MPICH_{CC,CXX,FC}
   PATH=${PATH//"${script%/*}/.porter_toolkit/nvhpc-cray:"/}:${ROCM_PATH:-/opt/rocm}/bin OFFLOAD_FLAGS=$offload exec "${compiler[@]}" "${words[@]}"
