@@ -24,6 +24,8 @@ FORTRAN_TWICE = "subroutine twice(x)\n{}\nx = 2 * x\nend subroutine\n"
 MODULE = "module m\ncontains\n{}end module\n"
 FORTRAN_RELAY = "subroutine twice(x)\n!$acc routine seq\ncall add(x, x + 0)\nend subroutine\n"
 FORTRAN_ADD = "subroutine add(x, y)\nx = x + y\nend subroutine\n"
+DECLARED_ADD = FORTRAN_ADD.replace("\n", "\n!$omp declare target\n", 1)
+DECLARED_TWICE = f"#pragma omp declare target\n{C_TWICE}#pragma omp end declare target\n"
 
 
 def port(tree, files):
@@ -41,6 +43,8 @@ def port(tree, files):
         ({"a.f90": FORTRAN_TWICE.format(""), "m.f90": FORTRAN_MAIN.format("")}, ("m.f90", 5)),
         ({"a.f90": MODULE.format(FORTRAN_TWICE.format("")), "m.f90": FORTRAN_MAIN.format("use m")}, ("m.f90", 5)),
         ({"a.f90": FORTRAN_RELAY, "b.f90": FORTRAN_ADD, "m.f90": FORTRAN_MAIN.format("")}, ("a.f90", 3)),
+        ({"a.c": C_TWICE + C_SUM + "#pragma omp declare target(sum)\n", "m.c": C_MAIN.format(PROTOTYPE)}, ("m.c", 6)),
+        ({"a.f90": FORTRAN_TWICE.format("") + DECLARED_ADD, "m.f90": FORTRAN_MAIN.format("")}, ("m.f90", 5)),
     ],
 )
 def test_call_that_does_not_link_is_reported(tree, files, place):
@@ -58,6 +62,8 @@ def test_call_that_does_not_link_is_reported(tree, files, place):
         {"a.h": "static " + C_TWICE, "m.c": C_MAIN.format('#include "a.h"')},
         {"a.c": C_TWICE + "#pragma omp declare target(twice)\n", "m.c": C_MAIN.format(PROTOTYPE)},
         {"a.f90": FORTRAN_TWICE.format("!$acc routine seq"), "m.f90": FORTRAN_MAIN.format("")},
+        {"a.c": DECLARED_TWICE, "m.c": C_MAIN.format(PROTOTYPE)},
+        {"a.f90": FORTRAN_TWICE.format("!$omp declare target"), "m.f90": FORTRAN_MAIN.format("")},
         {"m.f90": MODULE.format(FORTRAN_TWICE.format("")) + FORTRAN_MAIN.format("use m")},
     ],
 )
