@@ -80,6 +80,17 @@ class BuildNeeds:
         sources = c_units(self._project, (each for each in units if not each.endswith((".cu", ".hip"))))
         return {unit.path for unit in sources if not unit.is_header}
 
+    def names_host_unit(self, text: str, folder: str) -> bool:
+        """Whether a build file in a folder names one of those: by its file, or there by its stem or a wildcard."""
+        words = set(re.findall(r"[\w.*+-]+", text))
+        stems = {os.path.splitext(word)[0] for word in words}
+        for path in self.host_units:
+            stem, suffix = os.path.splitext(os.path.basename(path))
+            is_below = path.startswith(os.path.join(folder, ""))
+            if stem + suffix in words or (is_below and (stem in stems or f"*{suffix}" in words)):
+                return True
+        return False
+
     def _asks_nothing_of_host(self, path: str) -> bool:
         """Whether all that porter adds to a file, now or earlier, is for the GPU's compiler."""
         project, headers = self._project, self._headers_by_file.get(path, set())

@@ -105,7 +105,8 @@ class Build:
     @cached_property
     def calls_runtime(self) -> bool:
         """Whether host code may call HIP. NVHPC finds CUDA's headers and runtime with no flag that names them."""
-        return self.uses_cuda or (self.offloads and not self.has_amd_build and bool(self.host_units))
+        may_be_implied = self.offloads and not self.has_amd_build
+        return self.uses_cuda or (may_be_implied and self.use.names_host_unit(self.code, self.folder))
 
     @cached_property
     def offloads_fortran(self) -> bool:

@@ -1,5 +1,6 @@
 """Points a shell script that builds GPU code at the stand-ins for NVIDIA's compilers."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -58,7 +59,7 @@ _LITERAL_TEXT = re.compile(r"""<<-?\s*(?:['"]|\\)(\w+)['"]?.*\n(?:.*\n){0,500}?\
 def check(unit: Source, project: Project) -> Iterator[Finding]:
     runs_nvhpc = finds_nvhpc_stand_ins(unit, project)
     # NVHPC finds CUDA's headers and runtime with no flag that names them.
-    implies_cuda = runs_nvhpc and bool(project.shared(BuildNeeds).host_units)
+    implies_cuda = runs_nvhpc and project.shared(BuildNeeds).names_host_unit(unit.text, os.path.dirname(unit.path))
     runs_nvcc = is_to_port(unit, project, System.SHELL) and (implies_cuda or uses_cuda(unit))
     if runs_nvcc:
         yield from _for_nvcc(unit, project)

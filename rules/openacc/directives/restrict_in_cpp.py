@@ -24,11 +24,13 @@ RESTRICT = Rule(
 )
 
 _CPP_SUFFIXES = tuple(sorted(SOURCE_SUFFIXES - {".c"}))
+_OF_OPENCL = ("__kernel", "__OPENCL_VERSION__")
 
 
 def check(unit: CUnit, project: Project) -> Iterator[Finding]:
     index = project.index
-    sites = restrict_qualifiers(unit) if index.is_seen_from(_CPP_SUFFIXES, unit.path) else []
+    is_cpp = index.is_seen_from(_CPP_SUFFIXES, unit.path) and unit.words.isdisjoint(_OF_OPENCL)
+    sites = restrict_qualifiers(unit) if is_cpp else []
     if not sites or index.having("#restrict", index.compiled_with(unit.path)) or project.shared(_is_defined_by_build):
         return
     if project.shared(BuildNeeds).has_directives:
