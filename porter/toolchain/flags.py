@@ -63,6 +63,8 @@ ONLY_NVHPC = re.compile(r"(?<![\w.-])-(?:Minfo|Mcuda|gpu=|cudalib|foffload=)")
 _LIBRARY_WORD = re.compile(
     r"-l:?(?:lib)?([\w-]+?)(?:_static)?(?:\.a|\.so)?|(?:.*/)lib([\w-]+?)(?:_static)?\.(?:a|so[.\d]*)"
 )
+# As in a flag that was copied from a slide: the bytes of UTF-8's dashes and minus, or of Windows' en dash.
+_TYPESET_DASH = re.compile("\xe2\x80[\x90-\x95]|\xe2\x88\x92|\x96")
 _OLD_STANDARD = re.compile(r"-std=(c|gnu)\+\+(98|03|0x|11|1y|14)")
 
 
@@ -175,6 +177,8 @@ def with_offload_macro(rewrite: Rewrite) -> Rewrite:
 
 
 def openacc_flag(words: Sequence[str], index: int) -> Rewrite | None:
+    if (dash := _TYPESET_DASH.match(words[index])) and openacc_flag(["-" + words[index][dash.end() :]], 0):
+        return Rewrite(index, index + 1, None, "It starts with a typeset dash: type a hyphen, and port again.")
     if not words[index].startswith("-"):
         return None
     if modules := re.fullmatch(r"-module=(.+)", words[index]):

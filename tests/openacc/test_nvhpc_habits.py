@@ -2,6 +2,7 @@
 
 import pytest
 
+from porter.ir.findings import Severity
 from tests.openacc.test_builds import left
 from tests.openmp import run_openmp
 from tests.rocm import gpus_in, on_amd
@@ -81,3 +82,11 @@ def test_runtime_that_no_flag_names_is_found_and_linked(tree, on_amd, style, nam
     run("sh", "-ec", command, env=on_amd)
     assert "libamdhip64" in run("readelf", "-d", "app")
     assert gpus_in("app") <= {"gfx90a"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_flag_with_a_typeset_dash_is_reported(tree, encoding):
+    tree.write("main.c", "int main(void) {\n#pragma acc serial\n;\n}\n")
+    tree.write("Makefile", "app:\n\tpgcc -acc \N{EN DASH}ta=tesla main.c\n".encode(encoding))
+    [finding] = (each for each in tree.findings() if each.severity is Severity.MANUAL)
+    assert (finding.path, finding.line) == ("Makefile", 2) and "hyphen" in finding.message

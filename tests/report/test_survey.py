@@ -133,6 +133,8 @@ REGION = "void f() {\n#pragma omp target\n{}\n}\n"
         ({"a.cu": KERNEL + "void f() {\n#pragma omp parallel\n{}\n}\n"}, False),
         ({"a.cpp": f"#if A\n{KERNEL}#else\n{REGION}#endif\n"}, False),
         ({"a.cpp": "#include <hip/hip_runtime.h>\nint e = hipFree(0);\n" + REGION}, False),
+        ({"a.c": f"{REGION}#if 1\n#else\n{KERNEL}#endif\n"}, False),
+        ({"a.cpp": f"{REGION}#if 0\n{KERNEL}#endif\n{KERNEL}"}, True),
         ({"a.cu": KERNEL, "b.cpp": REGION}, False),
     ],
 )

@@ -64,12 +64,11 @@ def first_directive(unit: CUnit, model: str) -> int | None:
     return _earliest(_signs(unit, {model: _C_SIGNS[model]})).get(model)
 
 
-def first_kernel(unit: CUnit) -> int | None:
+def kernel_places(unit: CUnit) -> Iterator[int]:
     """Where a file defines or launches a kernel."""
     sites = unit.sites(_KERNEL_WORDS) if not unit.words.isdisjoint(_KERNEL_WORDS) else []
-    if sites:
-        return sites[0].start
-    return unit.launches[0].opening.start if "<<<" in unit.text and unit.launches else None
+    yield from (site.start for site in sites)
+    yield from (each.opening.start for each in (unit.launches if "<<<" in unit.text else ()))
 
 
 def _in_c(unit: CUnit, project: Project) -> Iterator[tuple[str, int]]:
@@ -77,7 +76,7 @@ def _in_c(unit: CUnit, project: Project) -> Iterator[tuple[str, int]]:
     for model, names in (("cuda", project.catalog.names), ("hip", project.catalog.targets)):
         if model not in found and (offset := _first_call(unit, project, model, names)) is not None:
             found[model] = offset
-    if found.keys().isdisjoint(("cuda", "hip")) and (kernel := first_kernel(unit)) is not None:
+    if found.keys().isdisjoint(("cuda", "hip")) and (kernel := next(kernel_places(unit), None)) is not None:
         found["hip" if _is_compiled_as_hip(unit, project) else "cuda"] = kernel
     return iter(found.items())
 
