@@ -199,6 +199,11 @@ def library_named(name: str) -> Library | None:
     return next((row for row in tables.libraries() if re.fullmatch(row.names, name)), None)
 
 
+def names_a_library(text: str) -> bool:
+    """Whether a Makefile's text has a word that links one of NVIDIA's libraries."""
+    return any(library_flag([word], 0) for word in re.findall(r"[^\s,()]+", text))
+
+
 def library_flag(words: Sequence[str], index: int) -> Rewrite | None:
     """`-lcublas`, `-l cublas`, a library's path, or NVHPC's `-cudalib=cublas,cufft`."""
     stop = index + 1 + (words[index] == "-l" and index + 1 < len(words))

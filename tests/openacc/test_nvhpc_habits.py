@@ -81,7 +81,7 @@ def test_runtime_that_no_flag_names_is_found_and_linked(tree, on_amd, style, nam
     assert left(tree.port(style=style)) == []
     run("sh", "-ec", command, env=on_amd)
     assert "libamdhip64" in run("readelf", "-d", "app")
-    assert gpus_in("app") <= {"gfx90a"}
+    assert gpus_in("app") == {"gfx90a"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

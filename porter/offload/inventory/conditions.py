@@ -32,7 +32,7 @@ def _keeps_its_value(name: str, earlier: Place, later: Place, project: Project) 
     procedure = second.reader.heading_at(later.offset)
     if procedure and earlier.path == later.path and procedure.span.holds(earlier.offset):
         start = min(earlier.offset, later.offset)
-        if any(start <= offset < procedure.span.end for offset in _changes_in(second.reader, name)):
+        if any(start <= offset < procedure.span.end for offset in project.shared(_changes_in, later.path, name)):
             return False
         if second.is_local:
             return True
@@ -54,7 +54,7 @@ def _changes_of(alias: Alias) -> Iterator[Place]:
     own = home.heading_at(alias.offset)
     for path in files_like(home.unit.path, [name], home.project):
         reader = reader_of(home.project.unit(path), home.project)
-        for offset in _changes_in(reader, name):
+        for offset in home.project.shared(_changes_in, path, name):
             is_own = path == home.unit.path and reader.heading_at(offset) == own
             if is_own or _is_shared_at(offset, name, reader):
                 yield Place(path, offset)
@@ -65,8 +65,9 @@ def _is_shared_at(offset: int, name: str, reader: Reader) -> bool:
     return reader.heading_at(offset) is not None and Alias(reader, offset, (name,)).is_shared
 
 
-def _changes_in(reader: Reader, name: str) -> set[int]:
+def _changes_in(project: Project, path: str, name: str) -> set[int]:
     """Where a file assigns a variable, reads it in, or hands it to a procedure that may set it."""
+    reader = reader_of(project.unit(path), project)
     found = {offset for offset, _ in reader.assignments_to(name)}
     semantics, code = reader.semantics, reader.unit.code
     for body in filter(None, {semantics.procedure_at(site.start) for site in reader.unit.sites({name})}):

@@ -85,11 +85,7 @@ class Build:
             return False
         if not self.use.wants_hip or all(self.use.is_nvidia_side(os.path.dirname(each.path)) for each in self.units):
             return False
-        return (
-            self._runs(compilers.NVCC)
-            or any(flags.library_flag([word], 0) for word in re.findall(r"[^\s,()]+", self.code))
-            or bool(flags.ONLY_NVCC.search(self.code))
-        )
+        return self._runs(compilers.NVCC) or flags.names_a_library(self.code) or bool(flags.ONLY_NVCC.search(self.code))
 
     @cached_property
     def offloads(self) -> bool:

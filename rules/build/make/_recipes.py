@@ -80,7 +80,7 @@ def _linking(invocation: Invocation, build: Build) -> Iterator[Finding]:
 
 def _links_runtime(text: str) -> bool:
     """Once it is ported: each of NVIDIA's libraries brings `HIP_LDFLAGS`."""
-    return "HIP_LDFLAGS" in text or any(flags.library_flag([word], 0) for word in re.findall(r"[^\s,()]+", text))
+    return "HIP_LDFLAGS" in text or flags.names_a_library(text)
 
 
 def _built_in_rules(unit: Source, build: Build) -> Iterator[Finding]:

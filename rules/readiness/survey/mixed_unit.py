@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from porter.frontends.c.conditions import evaluate, tests_that_select
 from porter.frontends.c.unit import CUnit
 from porter.ir.findings import Finding, Rule, Severity
 from porter.ir.source import Language, Span
 from porter.sites.models import MODELS
+from porter.vendors.branches import untaken_bodies
 from porter.vendors.project import Project
 
 from ._models import first_directive, kernel_places, models_in
@@ -41,7 +41,9 @@ def check(unit: CUnit, project: Project) -> Iterator[Finding]:
 
 def _kernels_beside(unit: CUnit, project: Project, offset: int) -> str | None:
     branches = _branches_around(unit, offset)
-    if (kernel := next((each for each in kernel_places(unit) if not _is_dead(unit, each)), None)) is not None:
+    dead = untaken_bodies(unit.conditionals, unit.code, lambda _: None)  # the likes of `#if 0`
+    live = (each for each in kernel_places(unit) if not any(body.holds(each) for body in dead))
+    if (kernel := next(live, None)) is not None:
         others = _branches_around(unit, kernel)
         together = branches <= others or others <= branches
         return f"the kernel code at line {unit.locate(kernel)[0]}" if together else None
@@ -49,12 +51,6 @@ def _kernels_beside(unit: CUnit, project: Project, offset: int) -> str | None:
         return None
     units = sorted(path for path in project.index.seen_by(unit.path) if path.endswith((".cu", ".hip")))
     return f"the HIP code of {units[0]}" if units else None
-
-
-def _is_dead(unit: CUnit, offset: int) -> bool:
-    """Whether constant tests, such as `#if 0`, hide it from every build."""
-    tests = tests_that_select(offset, unit.nesting.around(offset), unit.code)
-    return any(evaluate(test, lambda _: None) is False for test in tests)
 
 
 def _branches_around(unit: CUnit, offset: int) -> set[Span]:

@@ -92,7 +92,7 @@ def _flags(job: Job, units: dict[str, CUnit], configuration: Configuration) -> l
         each.header in ("complex.h", "tgmath.h") for unit in units.values() for each in unit.includes
     ):
         macros["PORTER_COMPLEX_H"] = "1"
-    if is_cpp and mentions("restrict") and any(map(restrict_qualifiers, units.values())):
+    if is_cpp and any(map(restrict_qualifiers, units.values())):
         macros.setdefault("restrict", "__restrict__")
     if is_cpp and mentions("std"):
         macros["PORTER_STD"] = "1"
